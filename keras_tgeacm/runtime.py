@@ -6,6 +6,8 @@ import gc
 import logging
 import os
 import platform
+import sys
+from collections.abc import Iterator
 
 LANES = 2
 """Batches are worked on in this many independent parts at once on a CPU."""
@@ -38,7 +40,8 @@ def import_tensorflow_quietly(one_dnn: bool = False) -> None:
     try:
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), 2)
-            import tensorflow as tf
+            with _hidden("fsspec", "matplotlib", "pandas", "scipy", "sklearn"):
+                import tensorflow as tf
     finally:
         os.dup2(screen, 2)
         os.close(screen)
@@ -46,6 +49,18 @@ def import_tensorflow_quietly(one_dnn: bool = False) -> None:
     tf.debugging.disable_traceback_filtering()  # It wraps every op that a graph is given.
     tf.get_logger().setLevel(logging.ERROR)
     logging.getLogger("absl").setLevel(logging.ERROR)
+
+
+@contextlib.contextmanager
+def _hidden(*packages: str) -> Iterator[None]:
+    """TensorFlow and Keras spend a third of their start on these, for features we never use."""
+    absent = [name for name in packages if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(absent))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in absent:
+            del sys.modules[name]
 
 
 def configure_devices() -> None:
@@ -71,6 +86,8 @@ def configure_devices() -> None:
 def _keep_freed_memory() -> None:
     """glibc returns each step's tensors to the system, and faults them in again at the next."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3  # From malloc.h.
-        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        trim_threshold, most_mappings, most_arenas = -1, -4, -8  # From malloc.h.
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(trim_threshold, 1 << 30)
+        mallopt(most_mappings, 0)
+        mallopt(most_arenas, 1)  # The arenas of other threads obey neither setting.

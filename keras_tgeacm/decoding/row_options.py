@@ -24,7 +24,8 @@ RULES = frozenset(
         "block_words",
     }
 )
-ALL_FEATURES = RULES | {"beam", "sample", "top_p", "draw_emotion"}
+PLAIN_FEATURES = frozenset({"beam", "draw_emotion"})
+ALL_FEATURES = PLAIN_FEATURES | RULES | {"sample", "top_p"}
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most"}
 
 
@@ -32,6 +33,12 @@ def features_of(options: DecodingOptions) -> frozenset[str]:
     """The parts of the search that `options` switch on. A graph leaves out all the others."""
     changed = {name for name, field in _FIELDS.items() if getattr(options, name) != field.default}
     return ALL_FEATURES & (changed | {options.search})
+
+
+def needs_only_plain_features(columns: Mapping[str, tf.Tensor]) -> tf.Tensor:
+    """Whether no row samples or has a rule on."""
+    are_off = [tf.equal(columns[name], _FIELDS[name].default) for name in sorted(RULES)]
+    return tf.reduce_all([tf.not_equal(columns["search"], "sample"), *are_off])
 
 
 def option_columns(options: DecodingOptions, rows: int | tf.Tensor) -> dict[str, tf.Tensor]:

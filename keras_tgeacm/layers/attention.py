@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
+from keras_tgeacm.layers.additive_scores import additive_scores
 from keras_tgeacm.layers.block import IMPOSSIBLE, Block
 from keras_tgeacm.layers.linear import Linear
 
@@ -37,16 +38,8 @@ class Attention(Block):
     def call(self, queries: tf.Tensor, memory: Memory) -> tuple[tf.Tensor, tf.Tensor]:
         """`[batch, time, units]` states to contexts and `[batch, time, post time]` weights."""
         if self.additive:
-            scores = _additive_scores(self.query(queries), memory.keys, self.computed(self.score))
+            scores = additive_scores(self.query(queries), memory.keys, self.computed(self.score))
         else:
             scores = tf.matmul(queries, memory.keys, transpose_b=True)
         weights = tf.nn.softmax(tf.cast(scores, tf.float32) + memory.bias[:, None])
         return tf.matmul(self.computed(weights), memory.values), weights
-
-
-def _additive_scores(queries: tf.Tensor, keys: tf.Tensor, vector: tf.Tensor) -> tf.Tensor:
-    # Copying rows is faster on a CPU than broadcasting along a middle axis.
-    shape = tf.stack([tf.shape(queries)[0], tf.shape(queries)[1], tf.shape(keys)[1]])
-    places = tf.where(tf.ones(shape, tf.bool))
-    hidden = tf.tanh(tf.gather_nd(queries, places[:, :2]) + tf.gather_nd(keys, places[:, ::2]))
-    return tf.reshape(tf.matmul(hidden, vector), shape)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import keras
@@ -9,6 +10,8 @@ import tensorflow as tf
 
 IMPOSSIBLE = -1e9
 """A logit that softmax turns into zero, and that arithmetic leaves finite."""
+
+_is_blank = ContextVar("is_blank", default=False)
 
 
 class Block(keras.layers.Layer):
@@ -28,11 +31,22 @@ class Block(keras.layers.Layer):
         initializer: Any = "glorot_uniform",
         trainable: bool = True,
     ) -> keras.Variable:
+        initializer = "zeros" if _is_blank.get() else initializer
         return self.add_weight(shape, initializer, name=name, trainable=trainable, autocast=False)
 
     def computed(self, value: Any) -> tf.Tensor:
         """A weight or a tensor in the precision that this layer computes in."""
         return tf.cast(tf.convert_to_tensor(value), self.compute_dtype)
+
+
+@contextlib.contextmanager
+def blank_weights() -> Iterator[None]:
+    """For layers whose weights are about to be set: drawing random ones takes a second."""
+    token = _is_blank.set(True)
+    try:
+        yield
+    finally:
+        _is_blank.reset(token)
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ import tensorflow as tf
 from keras_tgeacm.config.decoding import DecodingOptions
 from keras_tgeacm.decoding.generation import generate
 from keras_tgeacm.decoding.row_options import OPTION_DTYPES, RowOptions, features_of
+from keras_tgeacm.lanes import Lane
 from keras_tgeacm.models.scoring import read_replies, score
 from keras_tgeacm.models.signatures import default_reply
 from keras_tgeacm.text.tokenizer import as_tensor
@@ -23,7 +24,7 @@ _NUMBERS = [name for name, dtype in OPTION_DTYPES.items() if dtype != tf.string]
 class LiveGraphs:
     def __init__(self, model: "ResponseModel") -> None:
         self.model = model
-        self.traced: dict[Hashable, Any] = {}
+        self.traced: dict[Hashable, Lane] = {}
         self._tracing = threading.Lock()
 
     def default(self, posts: tf.Tensor) -> dict[str, tf.Tensor]:
@@ -59,7 +60,5 @@ class LiveGraphs:
     def _run(self, key: Hashable, graph: Callable[..., Any], *inputs: tf.Tensor) -> Any:
         with self._tracing:
             if key not in self.traced:
-                signature = [tf.TensorSpec([None], each.dtype) for each in inputs]
-                function = tf.function(graph, input_signature=signature, autograph=False)
-                self.traced[key] = function.get_concrete_function()
+                self.traced[key] = Lane(graph, *(tf.TensorSpec([None], x.dtype) for x in inputs))
         return {name: value.numpy() for name, value in self.traced[key](*inputs).items()}

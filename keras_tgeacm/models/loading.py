@@ -3,16 +3,19 @@
 import json
 import os
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import keras
 
 from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.layers.block import blank_weights
 from keras_tgeacm.models.registry import model_class
-from keras_tgeacm.models.response_model import ResponseModel
+from keras_tgeacm.models.response_model import DICTIONARY_FILE, ResponseModel
 from keras_tgeacm.models.signatures import ExportedModel
 from keras_tgeacm.runtime import configure_devices
+from keras_tgeacm.text.tokenizer import sentencepiece_tokenizer
 
 MODEL_FILE = "model.keras"
 GRAPH_FILE = "saved_model.pb"
@@ -45,11 +48,15 @@ def load_live_model(path: str | os.PathLike[str]) -> ResponseModel:
     try:
         with zipfile.ZipFile(file) as archive:
             config = json.loads(archive.read("config.json"))
+            dictionary = archive.read(f"assets/{DICTIONARY_FILE}")
         chosen = model_class(config["config"]["settings"]["model"]["name"])
         # Only a class that is installed here is ever constructed, whatever the file names.
         if config["registered_name"] != keras.saving.get_registered_name(chosen):
             raise KeyError(config["registered_name"])
-        model = keras.saving.load_model(file, safe_mode=True)
+        # Indexing the dictionary takes as long as the rest, and the model finds it in a cache.
+        with ThreadPoolExecutor(1) as beside, blank_weights():
+            beside.submit(sentencepiece_tokenizer, dictionary)
+            model = keras.saving.load_model(file, safe_mode=True)
     except UserError:
         raise
     except (zipfile.BadZipFile, KeyError, ValueError, TypeError) as error:

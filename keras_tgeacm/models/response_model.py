@@ -1,19 +1,15 @@
 """The contract of every model, and all that is not particular to a paper."""
 
-import contextlib
 import functools
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import keras
 import numpy as np
 import tensorflow as tf
 
-from keras_tgeacm.atomic import atomic_path, require_unused
 from keras_tgeacm.config.decoding import DecodingOptions, DecodingSettings
 from keras_tgeacm.config.settings import ModelSettings
 from keras_tgeacm.corpus.corpus import Corpus
@@ -21,19 +17,18 @@ from keras_tgeacm.corpus.encoded import Examples
 from keras_tgeacm.decoding.blocklist import blocked_pattern
 from keras_tgeacm.decoding.contract import EmotionChoice
 from keras_tgeacm.decoding.responder import Outputs, Responder
-from keras_tgeacm.layers.block import precision
-from keras_tgeacm.layers.gru_stack import has_gpu
+from keras_tgeacm.layers.block import blank_weights, precision
 from keras_tgeacm.layers.noise import Noise
 from keras_tgeacm.layers.output_layer import OutputLayer
 from keras_tgeacm.models.blueprint import Blueprint
 from keras_tgeacm.models.live_graphs import LiveGraphs
-from keras_tgeacm.models.signatures import write_saved_model
+from keras_tgeacm.models.saving import write_export, write_keras_file
 from keras_tgeacm.optimization.summed_loss_model import SummedLossModel
 from keras_tgeacm.optimization.terms import Term
 from keras_tgeacm.text.pipeline import TextPipeline
 from keras_tgeacm.text.vocabulary import PAD, START
 
-_DICTIONARY_FILE = "segmenter.model"
+DICTIONARY_FILE = "segmenter.model"
 
 
 class ResponseModel(SummedLossModel, Responder):
@@ -195,7 +190,7 @@ class ResponseModel(SummedLossModel, Responder):
     def with_decoding(self, decoding: DecodingSettings) -> Self:
         """A float32 copy on the CPU, whose default decoding is `decoding`."""
         settings = self.settings.model_copy(update={"decoding": decoding})
-        with tf.device("CPU"), precision("float32"):
+        with tf.device("CPU"), precision("float32"), blank_weights():
             copy = type(self)(replace(self.blueprint, settings=settings))
             copy.set_weights(self.get_weights())
         copy.text.dictionary = self.text.dictionary
@@ -211,37 +206,14 @@ class ResponseModel(SummedLossModel, Responder):
         """Writes a `.keras` file atomically. Without the optimizer it is a third of the size."""
         if not overwrite and Path(filepath).exists():
             raise FileExistsError(filepath)
-        with atomic_path(filepath) as partial:
-            with_optimizer = include_optimizer and self.compiled and self.optimizer.built
-            with contextlib.nullcontext() if with_optimizer else self._uncompiled():
-                keras.saving.save_model(self, partial)
+        write_keras_file(self, filepath, include_optimizer)
 
     def save_assets(self, folder: str) -> None:
-        Path(folder, _DICTIONARY_FILE).write_bytes(self.text.tokenizer.dictionary)
+        Path(folder, DICTIONARY_FILE).write_bytes(self.text.tokenizer.dictionary)
 
     def load_assets(self, folder: str) -> None:
-        self.text.dictionary = Path(folder, _DICTIONARY_FILE).read_bytes()
+        self.text.dictionary = Path(folder, DICTIONARY_FILE).read_bytes()
 
     def export(self, filepath: str | os.PathLike[str]) -> None:
         """Writes a SavedModel from raw text to text, which runs without this package."""
-        require_unused(filepath)
-
-        def write() -> None:
-            is_portable = not has_gpu() and self._distribute_strategy is None
-            is_portable &= self.compute_dtype == "float32"
-            portable = self if is_portable else self.with_decoding(self.settings.decoding)
-            with atomic_path(filepath) as partial:
-                write_saved_model(portable, partial)
-
-        # Strategy scopes belong to a thread, so a new one is outside them all.
-        with ThreadPoolExecutor(1) as outside:
-            outside.submit(write).result()
-
-    @contextlib.contextmanager
-    def _uncompiled(self) -> Iterator[None]:
-        kept = {name: vars(self).get(name) for name in ("optimizer", "compiled")}
-        self.__dict__.update(optimizer=None, compiled=False)
-        try:
-            yield
-        finally:
-            self.__dict__.update(kept)
+        write_export(self, filepath)

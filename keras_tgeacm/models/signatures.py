@@ -14,10 +14,13 @@ from keras_tgeacm.decoding.responder import Outputs, Responder
 from keras_tgeacm.decoding.row_options import (
     ALL_FEATURES,
     OPTION_DTYPES,
+    PLAIN_FEATURES,
     RowOptions,
     check_columns,
+    needs_only_plain_features,
     option_columns,
 )
+from keras_tgeacm.lanes import unoptimized
 from keras_tgeacm.models.scoring import score
 from keras_tgeacm.text.tokenizer import as_tensor
 
@@ -42,7 +45,12 @@ def write_saved_model(model: "ResponseModel", folder: Path) -> None:
         with tf.control_dependencies(check_columns(inputs, tf.size(inputs["post"]))):
             inputs = {name: tf.identity(column) for name, column in inputs.items()}
         post, emotion = inputs.pop("post"), inputs.pop("emotion")
-        return generate(model, post, emotion, RowOptions(inputs, ALL_FEATURES))
+        # With no rule on, the decoder runs once instead of three times, and needs no shortlist.
+        return tf.cond(
+            needs_only_plain_features(inputs),
+            lambda: generate(model, post, emotion, RowOptions(inputs, PLAIN_FEATURES)),
+            lambda: generate(model, post, emotion, RowOptions(inputs, ALL_FEATURES)),
+        )
 
     def signature(graph: Any, *texts: str, **dtypes: tf.DType) -> Any:
         dtypes = dict.fromkeys(texts, tf.string) | dtypes
@@ -81,8 +89,7 @@ class ExportedModel(Responder):
     def __init__(self, folder: Path) -> None:
         self.loaded = tf.saved_model.load(str(folder))
         self.signatures = self.loaded.signatures
-        described = self.signatures["describe"](post=tf.constant([""]))["description"]
-        self.adopt(json.loads(described.numpy()[0]))
+        self.adopt(json.loads(self._run("describe", post=tf.constant([""]))["description"][0]))
 
     def run_reply(self, *batch: list[str], options: DecodingOptions) -> Outputs:
         post, emotion = map(as_tensor, batch)
@@ -94,4 +101,6 @@ class ExportedModel(Responder):
         return self._run("score", post=post, response=response, emotion=emotion)
 
     def _run(self, signature: str, **inputs: tf.Tensor) -> Outputs:
-        return {name: value.numpy() for name, value in self.signatures[signature](**inputs).items()}
+        with unoptimized():
+            outputs = self.signatures[signature](**inputs)
+        return {name: value.numpy() for name, value in outputs.items()}

@@ -1,6 +1,6 @@
 """Train and test steps that give the same update on any number of lanes and replicas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import keras
@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from keras_tgeacm.config.settings import TrainingSettings
 from keras_tgeacm.corpus.batching import Batch
+from keras_tgeacm.lanes import Lane
 from keras_tgeacm.layers.gru_stack import has_gpu
 from keras_tgeacm.layers.noise import Noise
 from keras_tgeacm.optimization import gradients
@@ -59,13 +60,14 @@ class SummedLossModel(keras.Model):
     def train_step(self, data: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         [rows] = gradients.sum_over_replicas([tf.reduce_sum(data["weight"])])
         variables = self.trainable_variables
-        lane_sums, lane_gradients = [], []
-        for lane in self._lanes(data):
+
+        def learn(batch: Batch, rows: tf.Tensor) -> Any:
             with tf.GradientTape() as tape:
-                sums = self._sums(lane, training=True)
+                sums = self._sums(batch, training=True)
                 loss = self.optimizer.scale_loss(sums["loss"][0] / rows)
-            lane_sums.append(sums)
-            lane_gradients.append(tape.gradient(loss, [variable.value for variable in variables]))
+            return sums, tape.gradient(loss, [variable.value for variable in variables])
+
+        lane_sums, lane_gradients = zip(*self._in_lanes(learn, data, rows), strict=True)
         by_variable = zip(variables, zip(*lane_gradients, strict=True), strict=True)
         used = [(variable, parts) for variable, parts in by_variable if parts[0] is not None]
         summed = gradients.sum_over_replicas([gradients.add(parts) for _, parts in used])
@@ -73,7 +75,7 @@ class SummedLossModel(keras.Model):
         return self._logs(lane_sums)
 
     def test_step(self, data: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
-        return self._logs([self._sums(lane, training=False) for lane in self._lanes(data)])
+        return self._logs(self._in_lanes(lambda batch: self._sums(batch, training=False), data))
 
     @property
     def metrics(self) -> list[keras.metrics.Metric]:
@@ -104,13 +106,19 @@ class SummedLossModel(keras.Model):
             global_clipnorm=settings.clip_norm,
         )
 
-    def _lanes(self, data: Mapping[str, tf.Tensor]) -> list[Batch]:
-        """Parts of the batch with no path between them, which the runtime works on at once."""
+    def _in_lanes(
+        self, work: Callable[..., Any], data: Mapping[str, tf.Tensor], *shared: tf.Tensor
+    ) -> list[Any]:
+        """The results of `work` on parts of the batch, which the runtime works on at once."""
         settings = self.training_settings
         lanes = settings.lanes or (1 if has_gpu() else LANES)
         replicas = self.distribute_strategy.num_replicas_in_sync
         lanes = max(1, min(lanes, settings.batch_size // replicas))
-        return [Batch(**{k: v[lane::lanes] for k, v in data.items()}) for lane in range(lanes)]
+        parts = [Batch(**{k: v[lane::lanes] for k, v in data.items()}) for lane in range(lanes)]
+        if lanes > 1 and not tf.executing_eagerly():
+            any_rows = Batch(*(tf.TensorSpec([None, *x.shape[1:]], x.dtype) for x in parts[0]))
+            work = Lane(work, any_rows, *shared)
+        return [work(part, *shared) for part in parts]
 
     def _sums(self, batch: Batch, training: bool) -> dict[str, tf.Tensor]:
         """Each term's total and count over the real rows, and the objective's as `loss`."""
@@ -123,7 +131,7 @@ class SummedLossModel(keras.Model):
             for name, term in {"loss": Term(tf.add_n(weighted)), **terms}.items()
         }
 
-    def _logs(self, lane_sums: list[dict[str, tf.Tensor]]) -> dict[str, tf.Tensor]:
+    def _logs(self, lane_sums: Sequence[dict[str, tf.Tensor]]) -> dict[str, tf.Tensor]:
         sums = tf.add_n([tf.stack(list(lane.values())) for lane in lane_sums])
         self.tally.update_state(list(lane_sums[0]), gradients.sum_over_replicas([sums])[0])
         logs = self.tally.result()

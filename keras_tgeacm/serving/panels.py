@@ -14,7 +14,7 @@ class Panels:
     def __init__(self, model: Responder) -> None:
         self.emotions = model.emotions
         templates = html_templates("keras_tgeacm.serving")
-        templates.filters.update(colour=self._colour, likeliest=_likeliest, bars=_bars)
+        templates.filters.update(colour=self._colour, bars=_bars)
         template = templates.get_template("panels.html")
         self._macros: Any = template.make_module({"takes_emotion": model.takes_emotion})
 
@@ -35,10 +35,6 @@ class Panels:
         hue = _HUES.get(emotion, self.emotions.index(emotion) * _GOLDEN_ANGLE % 360)
         lightness = 0.76 if emotion == "happy" else 0.64
         return f"oklch({lightness} {0.03 if emotion == 'other' else 0.16} {hue})"
-
-
-def _likeliest(shares: dict[str, float]) -> str:
-    return max(shares, key=shares.__getitem__)
 
 
 def _bars(shares: dict[str, float]) -> list[tuple[str, float]]:

@@ -7,6 +7,8 @@ from scipy import stats
 
 from keras_tgeacm.layers import gru_stack
 from keras_tgeacm.layers.adaptive_softmax import AdaptiveSoftmax
+from keras_tgeacm.layers.additive_scores import additive_scores
+from keras_tgeacm.layers.block import Block
 from keras_tgeacm.layers.noise import Noise
 from tests import reference as ref
 from tests.support import randomize
@@ -43,6 +45,16 @@ def test_the_gru_scan_equals_keras_which_a_gpu_uses(monkeypatch):
     ours = with_gradients(run, stack, *inputs)
     monkeypatch.setattr(gru_stack, "has_gpu", lambda: True)
     assert_all_close(ours, with_gradients(run, stack, *inputs))
+
+
+@pytest.mark.parametrize("steps", [1, 4])
+def test_the_additive_scores_and_their_gradient_equal_the_plain_formula(steps):
+    def plain(queries, keys, vector):
+        return (tf.tanh(queries[:, :, None] + keys[:, None]) @ vector)[..., 0]
+
+    inputs = (random(3, steps, 6, seed=2), random(3, 5, 6, seed=3), random(6, 1, seed=4))
+    ours, theirs = (with_gradients(f, Block(), *inputs) for f in (additive_scores, plain))
+    assert_all_close(ours, theirs)
 
 
 def test_the_grus_meet_the_conditions_of_cudnn():
