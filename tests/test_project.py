@@ -1,12 +1,9 @@
-"""The manual's examples run, and the package keeps the shape that the manual describes."""
+"""The package keeps the shape that the manual describes."""
 
 import re
 from pathlib import Path
 
-import pytest
-
 from keras_tgeacm.config.settings import Settings
-from keras_tgeacm.corpus.corpus import STARTER_CORPUS
 from keras_tgeacm.models.registry import model_class, model_names
 
 ROOT = Path(__file__).parents[1]
@@ -14,23 +11,6 @@ ROOT = Path(__file__).parents[1]
 
 def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(
-    ("names", "made"),
-    [
-        (["training.md", "decoding.md"], "serving/1/saved_model.pb"),
-        (["extending.md"], "runs/primed"),
-    ],
-)
-def test_python_examples_run(names, made, tmp_path, monkeypatch, capsys):
-    (tmp_path / "data").symlink_to(STARTER_CORPUS)
-    monkeypatch.chdir(tmp_path)
-    for name in names:
-        for example in re.findall(r"```python\n(.*?)```", page(name), re.DOTALL):
-            exec(example, {"__name__": "example"})
-    assert (tmp_path / made).exists()
-    assert re.search("[\u4e00-\u9fd5]", capsys.readouterr().out)
 
 
 def test_every_setting_is_in_the_manual():

@@ -44,7 +44,7 @@ CORE_OPS = {
         Elu Erf Erfinv Exp Expm1 Floor FloorDiv FloorMod L2Loss Log Log1p LogSoftmax MatMul Maximum
         Minimum Mul MulNoNan Ndtri Neg Pow RealDiv Reciprocal Relu Round Rsqrt Sigmoid Sign Sin
         Softmax Softplus SparseSoftmaxCrossEntropyWithLogits Sqrt Square SquaredDifference Sub Tanh
-        Xlogy""",
+        TanhGrad Xlogy""",
     "logic": """BitwiseAnd BitwiseOr BitwiseXor Equal Greater GreaterEqual IsFinite IsInf IsNan
         LeftShift Less LessEqual LogicalAnd LogicalNot LogicalOr NotEqual RightShift""",
     "reductions": """All Any ArgMax ArgMin Bincount Cumprod Cumsum DenseBincount Max Mean Min Prod
