@@ -12,11 +12,13 @@ import resource
 import tempfile
 import time
 import timeit
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from keras_tgeacm.config.presets import parse_overrides, read_preset
 from keras_tgeacm.runtime import import_tensorflow_quietly
+from tools.markdown import print_table
 
 _WARM_UP_STEPS = 3
 
@@ -54,6 +56,19 @@ def measure(data: str, preset: str, steps: int, changes: list[str]) -> tuple[flo
     return rate, ends[0] - started, saving, peak
 
 
+def rows(arguments: argparse.Namespace) -> Iterator[list[str]]:
+    rates = []
+    for preset in arguments.presets:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            job = process.submit(
+                measure, arguments.data, preset, arguments.steps, arguments.changes
+            )
+            rate, start, saving, peak = job.result()
+        rates.append(rate)
+        cells = f"{rate:.0f} {rates[0] / rate:.2f} {start:.0f} {saving:.1f} {peak:.2f}"
+        yield [f"`{preset}`", *cells.split()]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times the training steps of presets.")
     parser.add_argument("data")
@@ -63,20 +78,8 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=30)
     parser.add_argument("--set", action="append", default=[], dest="changes")
     arguments = parser.parse_args()
-    print(
-        "| Preset | Pairs/s | Step time, to the first row's | Start, s | Checkpoint, s | Peak GB |"
-    )
-    print("|---|--:|--:|--:|--:|--:|")
-    rates = []
-    for preset in arguments.presets:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            job = process.submit(
-                measure, arguments.data, preset, arguments.steps, arguments.changes
-            )
-            rate, start, saving, peak = job.result()
-        rates.append(rate)
-        cells = f"{rate:.0f} | {rates[0] / rate:.2f} | {start:.0f} | {saving:.1f} | {peak:.2f}"
-        print(f"| `{preset}` | {cells} |", flush=True)
+    header = ["Preset", "Pairs/s", "Step time, to the first row's", "Start, s", "Checkpoint, s"]
+    print_table([*header, "Peak GB"], rows(arguments))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""This package against OpenNMT-tf and OpenNMT-py, on the same tokens, sizes and cores."""

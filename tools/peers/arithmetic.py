@@ -1,0 +1,42 @@
+"""The matrix products that training cannot do without, and how fast this machine multiplies."""
+
+import timeit
+
+import numpy as np
+
+from keras_tgeacm.models.building import load_settings
+from tools.peers.workload import Workload
+
+_MATRIX_SIDE = 2048
+
+
+def peak_rate() -> float:
+    """Operations a second in NumPy's product of large float32 matrices, at its best of twenty."""
+    matrix = np.ones((_MATRIX_SIDE, _MATRIX_SIDE), np.float32)
+    other = matrix.copy()  # NumPy has a shortcut for a matrix times its own transpose.
+    return 2 * _MATRIX_SIDE**3 / min(timeit.repeat(lambda: matrix @ other, number=1, repeat=20))
+
+
+def operations_per_pair(preset: str, workload: Workload) -> float:
+    """Of the GRUs, attention's projections and the softmax, on real tokens only."""
+    own = load_settings(preset).model
+    units, words = own.units, len(workload.special_ids) + len(workload.words)
+    replies = np.concatenate([batch.reply[batch.reply != 0] for batch in workload.train])
+    post_tokens = sum(np.count_nonzero(batch.post) for batch in workload.train)
+
+    def stack(inputs: int) -> int:
+        return 3 * units * (inputs + units * (2 * own.layers - 1))
+
+    encoder = stack(own.embedding_units) + units**2
+    per_post_token = encoder
+    per_reply_token = stack(own.embedding_units + getattr(own, "emotion_units", 0)) + 3 * units**2
+    if own.name == "tgeacm":
+        per_post_token += 2 * encoder
+        per_reply_token += encoder
+    edges = [*(own.cutoffs if own.softmax == "adaptive" else ()), words]
+    products = post_tokens * per_post_token + len(replies) * (per_reply_token + units * edges[0])
+    for narrow, first, end in zip(own.tail_units, edges, edges[1:], strict=False):
+        in_tail = np.count_nonzero((replies >= first) & (replies < end))
+        products += in_tail * narrow * (units + end - first)
+    # A product is two operations, and the gradient takes two more products.
+    return 6 * products / sum(len(batch.post) for batch in workload.train)
