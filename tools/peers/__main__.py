@@ -17,7 +17,7 @@ from tools.peers.environments import Entry, Worker
 from tools.peers.workload import Workload
 
 # Each peer competes with all of these, and its fastest counts. The allocator's settings are those
-# that this package gives itself.
+# that this package gives itself, and huge pages.
 _KEPT_MEMORY = {
     "GLIBC_TUNABLES": "glibc.malloc.arena_max=1:glibc.malloc.mmap_max=0:"
     "glibc.malloc.trim_threshold=4000000000:glibc.malloc.hugetlb=1"
@@ -36,7 +36,7 @@ _REPLIES = {
     "One reply, through the export": (1, 20, 1, True),
     "Beam 5, batches of 16": (16, 4, 5, False),
 }
-_SHARES_OF_PEERS_TIME = (1 / 20, 1 / 14, 1 / 10, 1 / 7, 1 / 5, 1 / 3, 1 / 2, 1)
+_SHARES_OF_PEERS_TIME = (1 / 10, 1 / 7, 1 / 5, 1 / 3, 1 / 2, 1)
 
 Rates = dict[Worker, list[float]]
 Start = Callable[[Entry], Worker]
