@@ -1,11 +1,9 @@
 """How TensorFlow is started in this process."""
 
 import contextlib
-import ctypes
 import gc
 import logging
 import os
-import platform
 import sys
 from collections.abc import Iterator
 
@@ -24,6 +22,8 @@ def set_environment(one_dnn: bool = False) -> None:
     and would pay 0.7 GB for little speed. The classifiers' large products gain more.
     """
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    # malloc returns each step's tensors to the system, and faults them in again at the next.
+    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     os.environ[_ONE_DNN] = _USERS_ONE_DNN or str(int(one_dnn))
 
 
@@ -71,7 +71,6 @@ def configure_devices() -> None:
     """
     import tensorflow as tf
 
-    _keep_freed_memory()
     threading = tf.config.threading
     chosen = threading.get_intra_op_parallelism_threads() or "TF_NUM_INTRAOP_THREADS" in os.environ
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -81,13 +80,3 @@ def configure_devices() -> None:
         for gpu in tf.config.list_physical_devices("GPU"):
             if not tf.config.get_logical_device_configuration(gpu):
                 tf.config.experimental.set_memory_growth(gpu, True)
-
-
-def _keep_freed_memory() -> None:
-    """glibc returns each step's tensors to the system, and faults them in again at the next."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, most_mappings, most_arenas = -1, -4, -8  # From malloc.h.
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(trim_threshold, 1 << 30)
-        mallopt(most_mappings, 0)
-        mallopt(most_arenas, 1)  # The arenas of other threads obey neither setting.

@@ -17,25 +17,25 @@ def softmax_likelihood(
     barrier: tf.Tensor | None = None,
 ) -> tf.Tensor:
     """`log softmax(features @ kernel + bias + barrier)[classes]`, `[rows]` in float32."""
-    places = tf.stack([tf.range(tf.size(classes)), classes], axis=1)
 
     @tf.custom_gradient
     def likelihood(features: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> Any:
         logits = tf.cast(affine(features, kernel, bias), tf.float32)
         probabilities = tf.nn.softmax(logits if barrier is None else logits + barrier)
-        chosen = tf.gather_nd(probabilities, places)
+        cells, width = tf.reshape(probabilities, [-1]), kernel.shape[1]
+        places = tf.range(0, tf.size(cells), width) + classes
+        chosen = tf.gather(cells, places)
 
         def gradients(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            # Depending on `chosen` makes this the array's last use, so it is changed in place.
-            errors = tf.tensor_scatter_nd_update(probabilities, places, chosen - 1)
-            errors = tf.cast(errors, features.dtype)
-            # Each row's factor goes on the narrow side of the products.
+            # A scatter would copy the array. Depending on `chosen` makes this its last use.
+            errors = tf.raw_ops.InplaceUpdate(x=cells, i=places, v=chosen - 1)
+            errors = tf.cast(tf.reshape(errors, [-1, width]), features.dtype)
+            # Each row's factor goes on the narrow side, where the bias is one more feature.
             factors = tf.cast(-upstream[:, None], features.dtype)
-            return (
-                factors * tf.matmul(errors, kernel, transpose_b=True),
-                tf.matmul(factors * features, errors, transpose_a=True),
-                tf.matmul(factors, errors, transpose_a=True)[0],
-            )
+            inputs = tf.concat([factors * features, factors], axis=1)
+            of_weights = tf.matmul(inputs, errors, transpose_a=True)
+            of_features = factors * tf.matmul(errors, kernel, transpose_b=True)
+            return of_features, of_weights[:-1], of_weights[-1]
 
         return tf.math.log(tf.maximum(chosen, _SMALLEST_PROBABILITY)), gradients
 
