@@ -1,6 +1,7 @@
 """The softmax over the vocabulary: adaptive (Grave et al. 2017), or full if it has no tails."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -21,12 +22,26 @@ class Tail(Block):
 
     def __init__(self, inputs: int, units: int, first: int, end: int) -> None:
         super().__init__()
-        self.first, self.end = first, end
+        self.first, self.end, self.size = first, end, end - first
         self.projection = Linear(inputs, units, use_bias=False)
-        self.logits = Linear(units, end - first)
+        self.logits = Linear(units, self.size)
 
     def holds(self, words: tf.Tensor) -> tf.Tensor:
         return (words >= self.first) & (words < self.end)
+
+    def rows_that_may_exceed(
+        self, floor: tf.Tensor, features: tf.Tensor, barrier: Barrier | None
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """`[some, 1]` rows and their log-probabilities. Other rows have none above `floor`."""
+        rows = tf.where(floor < 0)
+        logits = _barred(
+            self.logits(self.projection(tf.gather_nd(features, rows))),
+            barrier and barrier(rows[:, 0], self.first, self.end),
+        )
+        # By Jensen's inequality. It spares most rows their exponentials.
+        least_log_total = tf.reduce_mean(logits, axis=1) + math.log(self.size)
+        kept = tf.where(tf.reduce_max(logits, axis=1) - least_log_total > tf.gather_nd(floor, rows))
+        return tf.gather_nd(rows, kept), tf.nn.log_softmax(tf.gather_nd(logits, kept))
 
 
 class AdaptiveSoftmax(OutputLayer):
@@ -66,35 +81,30 @@ class AdaptiveSoftmax(OutputLayer):
         asked: tf.Tensor,
         barrier: Barrier | None = None,
     ) -> Proposal:
-        head = _log_softmax(self.head(features), self._head_barrier(barrier))
+        head = tf.nn.log_softmax(_barred(self.head(features), self._head_barrier(barrier)))
+        words, scores = _top(head[:, len(SPECIAL_TOKENS) : self.head_words], count)
         asked_scores = take_columns(head, tf.minimum(asked, self.head_words - 1))
-        first = len(SPECIAL_TOKENS)
-        words, scores = _top(head[:, first : self.head_words], count, first)
-        for number, tail in enumerate(self.tails):
-            # No token is likelier than its whole tail, so most rows can skip most tails.
-            share = head[:, self.head_words + number, None]
-            is_asked = tail.holds(asked)
-            matters = tf.concat([share > scores, is_asked], axis=1)
-            rows = tf.cast(tf.where(tf.reduce_any(matters, axis=1)), tf.int32)
-            inside = _log_softmax(
-                tail.logits(tail.projection(tf.gather_nd(features, rows))),
-                barrier and barrier(rows[:, 0], tail.first, tail.end),
-            )
-            share = tf.gather_nd(share, rows)
-            places = tf.clip_by_value(asked - tail.first, 0, tail.end - tail.first - 1)
+        for number, tail in enumerate(self.tails, self.head_words):
+            share, is_asked = head[:, number], tail.holds(asked)
+            to_beat = tf.reduce_min(scores, axis=1) - share
+            floor = tf.where(tf.reduce_any(is_asked, axis=1), -np.inf, to_beat)
+            rows, inside = tail.rows_that_may_exceed(floor, features, barrier)
+            share = tf.gather(share, rows)
+
+            places = tf.clip_by_value(asked - tail.first, 0, tail.size - 1)
             found = share + take_columns(inside, tf.gather_nd(places, rows))
             found = tf.tensor_scatter_nd_update(asked_scores, rows, found)
             asked_scores = tf.where(is_asked, found, asked_scores)
             if isinstance(count, int) and not count:
                 continue
+
             # Ranking a tail costs more than scoring it, and its best token seldom makes the list.
-            best = share + tf.reduce_max(inside, axis=1, keepdims=True)
-            winning = tf.where(tf.reduce_any(best > tf.gather(scores, rows[:, 0]), axis=1))[:, 0]
-            rows, share, inside = (tf.gather(each, winning) for each in (rows, share, inside))
-            tail_words, tail_scores = _top(inside, count, tail.first)
+            winning = tf.where(tf.reduce_max(inside, axis=1) > tf.gather_nd(to_beat, rows))
+            rows, share, inside = (tf.gather_nd(each, winning) for each in (rows, share, inside))
+            inside, places = tf.math.top_k(inside, tf.minimum(count, tail.size))
             best_words, best_scores = best_of(
-                tf.concat([tf.gather(words, rows[:, 0]), tail_words], axis=1),
-                tf.concat([tf.gather(scores, rows[:, 0]), share + tail_scores], axis=1),
+                tf.concat([tf.gather_nd(words, rows), tail.first + places], axis=1),
+                tf.concat([tf.gather_nd(scores, rows), share + inside], axis=1),
                 count,
             )
             words = tf.tensor_scatter_nd_update(words, rows, best_words)
@@ -130,16 +140,15 @@ class AdaptiveSoftmax(OutputLayer):
         return tf.pad(barrier(None, 0, self.head_words), [[0, 0], [0, len(self.tails)]])
 
 
-def _log_softmax(logits: tf.Tensor, barrier: tf.Tensor | None) -> tf.Tensor:
+def _barred(logits: tf.Tensor, barrier: tf.Tensor | None) -> tf.Tensor:
     logits = tf.cast(logits, tf.float32)
-    return tf.nn.log_softmax(logits if barrier is None else logits + barrier)
+    return logits if barrier is None else logits + barrier
 
 
-def _top(scores: tf.Tensor, count: int | tf.Tensor, first: int) -> tuple[tf.Tensor, tf.Tensor]:
-    """Exactly `count` tokens and scores from columns that start at token `first`."""
+def _top(scores: tf.Tensor, count: int | tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Exactly `count` tokens and scores, from columns that start after the special tokens."""
     available = tf.minimum(count, scores.shape[1])
     scores, columns = tf.math.top_k(scores, available)
-    missing = [[0, 0], [0, count - available]]
-    return tf.pad(columns + first, missing, constant_values=END), tf.pad(
-        scores, missing, constant_values=-np.inf
-    )
+    missing = tf.convert_to_tensor([[0, 0], [0, count - available]])
+    words = tf.pad(columns + len(SPECIAL_TOKENS), missing, constant_values=END)
+    return words, tf.pad(scores, missing, constant_values=-np.inf)
