@@ -41,17 +41,22 @@ def candidates(
     `features` holds the decoder's own output, then one for each contrast. `count`,
     `[hypotheses]`, is how many words are plausible.
     """
+
+    def bonus_of(words: tf.Tensor) -> tf.Tensor:
+        return topic_bonus(Step(model, history, words), options["topic_bonus"][:, None], post)
+
     wants_topics = "topic_bonus" in options.features
     asked = tf.fill([tf.shape(history)[0], 1], END)
     if wants_topics:
-        asked = tf.concat([asked, post], axis=1)
+        # Asking about a rare word costs a whole tail of the softmax, so only those that gain are.
+        asked = tf.concat([asked, tf.where(bonus_of(post) > 0, post, END)], axis=1)
     proposal = model.output_layer.propose(features[0], tf.reduce_max(count), asked)
     words = tf.concat([proposal.words, asked], axis=1)
     likelihoods = tf.concat([proposal.scores, proposal.asked_scores], axis=1)
     too_early = tf.equal(words, END) & (tf.shape(history)[1] < options["min_length"][:, None])
     scores = tf.where(too_early, -np.inf, likelihoods)
     if wants_topics:
-        bonus = topic_bonus(Step(model, history, words), options["topic_bonus"][:, None], post)
+        bonus = bonus_of(words)
         is_added = tf.range(tf.shape(words)[1]) > tf.shape(proposal.words)[1]
         is_redundant = is_added & (tf.equal(bonus, 0) | _comes_again(words))
         scores = tf.where(is_redundant, -np.inf, scores + bonus)
