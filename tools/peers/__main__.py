@@ -1,6 +1,6 @@
 """Installs the peers, runs them and us in turn, and prints the ratios.
 
-Usage: python -m tools.peers DATA FOLDER [--rounds 3] [--minutes 10]
+Usage: python -m tools.peers DATA FOLDER [--rounds 5] [--minutes 10]
 
 Run it with Python 3.11 on an idle machine. FOLDER keeps the peers' environments and the logs.
 """
@@ -16,8 +16,8 @@ from tools.markdown import print_table
 from tools.peers.environments import Entry, Worker
 from tools.peers.workload import Workload
 
-# Each peer competes with all of these, and its fastest counts. The allocator's settings are those
-# that this package gives itself, and huge pages.
+# Each peer competes with all of these, and its fastest counts. With these variables, malloc keeps
+# freed memory and uses huge pages. OpenNMT-tf also inherits our choice of TensorFlow's allocator.
 _KEPT_MEMORY = {
     "GLIBC_TUNABLES": "glibc.malloc.arena_max=1:glibc.malloc.mmap_max=0:"
     "glibc.malloc.trim_threshold=4000000000:glibc.malloc.hugetlb=1"
@@ -36,7 +36,7 @@ _REPLIES = {
     "One reply, through the export": (1, 20, 1, True),
     "Beam 5, batches of 16": (16, 4, 5, False),
 }
-_SHARES_OF_PEERS_TIME = (1 / 10, 1 / 7, 1 / 5, 1 / 3, 1 / 2, 1)
+_SHARES_OF_PEERS_TIME = (1 / 20, 1 / 10, 1 / 7, 1 / 5, 1 / 3, 1 / 2, 1)
 
 Rates = dict[Worker, list[float]]
 Start = Callable[[Entry], Worker]
@@ -125,7 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="This package against OpenNMT.")
     parser.add_argument("data")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--minutes", type=float, default=10, help="the peer's time to learn")
     arguments = parser.parse_args()
 

@@ -1,20 +1,31 @@
 """The matrix products that training cannot do without, and how fast this machine multiplies."""
 
 import timeit
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import tensorflow as tf
 
 from keras_tgeacm.models.building import load_settings
+from keras_tgeacm.runtime import LANES, configure_devices
 from tools.peers.workload import Workload
 
 _MATRIX_SIDE = 2048
 
 
 def peak_rate() -> float:
-    """Operations a second in NumPy's product of large float32 matrices, at its best of twenty."""
-    matrix = np.ones((_MATRIX_SIDE, _MATRIX_SIDE), np.float32)
-    other = matrix.copy()  # NumPy has a shortcut for a matrix times its own transpose.
-    return 2 * _MATRIX_SIDE**3 / min(timeit.repeat(lambda: matrix @ other, number=1, repeat=20))
+    """Operations a second in a large float32 product in each lane at once, at the best of twenty.
+
+    NumPy's product would flatter us: on some processors it reaches half of TensorFlow's.
+    """
+    configure_devices()
+    matrix = tf.ones((_MATRIX_SIDE, _MATRIX_SIDE))
+    with ThreadPoolExecutor(LANES) as lanes:
+
+        def multiply() -> None:
+            list(lanes.map(tf.matmul, [matrix] * LANES, [matrix] * LANES))
+
+        return LANES * 2 * _MATRIX_SIDE**3 / min(timeit.repeat(multiply, number=1, repeat=20))
 
 
 def operations_per_pair(preset: str, workload: Workload) -> float:
