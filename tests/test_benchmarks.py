@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tools.peers.__main__ import against_peers
+from tools.peers.__main__ import against_peers, race_to_loss
 from tools.peers.arithmetic import operations_per_pair
 from tools.peers.environments import Entry
 from tools.peers.ours import make_workload
@@ -23,6 +23,19 @@ def test_a_ratio_is_to_the_fastest_setting_of_the_faster_peer():
         ours: [100, 100, 80],
     }
     assert against_peers(rates, ours) == ["10", "25", "100", "**4.0** (2.0–5.0)"]
+
+
+def test_the_race_is_to_the_lower_of_the_peers_losses():
+    class Learner:
+        def __init__(self, entry):
+            self.entry = entry
+
+        def ask(self, _, seconds):
+            losses = {"fast": 6.6, "apt": 5.7, "ours": 6 - seconds / 100}
+            return {"steps": 1, "loss": losses[self.entry.module]}
+
+    rows, _ = race_to_loss(Learner, [Entry("fast", "adam"), Entry("apt", "adam")], 400)
+    assert [row[1] for row in rows] == ["400", "400", "20", "40"]
 
 
 def test_operations_count_each_weight_once_for_each_real_token():

@@ -91,6 +91,18 @@ def test_skipping_tails_finds_exactly_the_best_words(count):
     assert np.isneginf(proposal.scores[:, 56:]).all()
 
 
+@pytest.mark.parametrize("spread", [0.01, 0.3, 3])
+def test_a_tail_skips_rows_but_none_with_a_word_above_the_floor(spread):
+    [tail] = randomize(AdaptiveSoftmax(6, 60, (10,), (4,)), spread=spread).tails
+    features, floor = random(300, 6), np.linspace(-5, -0.01, 300, dtype=np.float32)
+    whole = tf.nn.log_softmax(tail.logits(tail.projection(features))).numpy()
+    rows, inside = tail.rows_that_may_exceed(tf.constant(floor), features, None)
+    rows = rows.numpy()[:, 0]
+    assert set(np.flatnonzero(whole.max(axis=1) > floor)) <= set(rows)
+    assert len(rows) < 300 or spread > 1
+    np.testing.assert_allclose(inside, whole[rows], rtol=1e-4, atol=1e-4)
+
+
 def test_an_untrained_softmax_predicts_the_unigram_distribution():
     layer = AdaptiveSoftmax(6, 60, (10, 25), (4, 3))
     frequencies = np.random.default_rng(0).dirichlet(np.ones(60))

@@ -70,23 +70,23 @@ def against_peers(rates: Rates, ours: Worker) -> list[str]:
     return [*figures, f"**{median(ratios):.1f}** ({min(ratios):.1f}–{max(ratios):.1f})"]
 
 
-def race_to_loss(start: Start, peer: Entry, seconds: float) -> tuple[list[list[str]], Worker]:
-    """Gives new models of ours ever more time, until one has the peer's loss. Returns that one."""
+def race_to_loss(
+    start: Start, peers: list[Entry], seconds: float
+) -> tuple[list[list[str]], Worker]:
+    """Gives new models of ours ever more time, and returns the first with the peers' best loss."""
+    rows = []
 
-    def row(entry: Entry, time: float) -> tuple[list[str], float, Worker]:
-        worker = start(entry)
-        result = worker.ask("loss_after", time)
-        cells = [f"{time:.0f}", f"{result['steps']:,}", f"{result['loss']:.3f}"]
-        return [f"{entry.module} {entry.setting}", *cells], result["loss"], worker
+    def loss_after(worker: Worker, time: float) -> float:
+        result, name = worker.ask("loss_after", time), " ".join(worker.entry[:2])
+        rows.append([name, f"{time:.0f}", f"{result['steps']:,}", f"{result['loss']:.3f}"])
+        return result["loss"]
 
-    first, goal, _ = row(peer, seconds)
-    rows = [first]
+    goal = min(loss_after(start(peer), seconds) for peer in peers)
     for share in _SHARES_OF_PEERS_TIME:
-        cells, loss, worker = row(Entry("ours", "seq2seq"), seconds * share)
-        rows.append(cells)
-        if loss <= goal:
+        ours = start(Entry("ours", "seq2seq"))
+        if loss_after(ours, seconds * share) <= goal:
             break
-    return rows, worker
+    return rows, ours
 
 
 def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> None:
@@ -105,10 +105,9 @@ def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> No
 
     print_table(["Training, pairs/s", *header, f"Of {peak / 1e9:.0f} GFLOPS"], training_rows())
 
-    # Plain SGD would hardly have begun to learn.
-    with_adam = [peer for peer in peers if "adam" in peer.entry.setting.lower()]
-    fastest = max(with_adam, key=lambda peer: median(rates[peer]))
-    rows, trained = race_to_loss(start, fastest.entry, minutes * 60)
+    # Plain SGD would hardly have begun to learn. The faster peer need not be the better learner.
+    with_adam = [entry for entry in _PEERS if "adam" in entry.setting.lower()]
+    rows, trained = race_to_loss(start, with_adam, minutes * 60)
     print_table(["Learning", "Seconds", "Steps", "Validation loss"], rows)
 
     # Our search skips work according to the weights, so it is timed on the trained model.
@@ -126,7 +125,7 @@ def main() -> None:
     parser.add_argument("data")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--minutes", type=float, default=10, help="the peer's time to learn")
+    parser.add_argument("--minutes", type=float, default=10, help="each peer's time to learn")
     arguments = parser.parse_args()
 
     import_tensorflow_quietly()

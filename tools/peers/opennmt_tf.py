@@ -38,7 +38,12 @@ class OpenNmtTf(Contender):
             opennmt.inputters.WordEmbedder(EMBEDDING_UNITS),
             opennmt.encoders.RNNEncoder(LAYERS, UNITS, **cells),
             opennmt.decoders.AttentionalRNNDecoder(
-                LAYERS, UNITS, opennmt.layers.CopyBridge, tfa.seq2seq.BahdanauAttention, **cells
+                LAYERS,
+                UNITS,
+                opennmt.layers.CopyBridge,
+                tfa.seq2seq.BahdanauAttention,
+                attention_layer_activation=None,  # As in our models.
+                **cells,
             ),
             share_embeddings=opennmt.models.EmbeddingsSharingLevel.SOURCE_TARGET_INPUT,
         )
