@@ -20,7 +20,7 @@ class Lane:
         # Inlined into a caller's graph, it would run on the caller's executor.
         attributes = {"_noinline": _is_on_plain_cpu()}
         traced = tf.function(function, autograph=False, experimental_attributes=attributes)
-        with unoptimized(_ONE_THREAD):  # Loops are then traced in the form that it can run.
+        with unoptimized(_ONE_THREAD, _LoopsOnly):
             self._graph = traced.get_concrete_function(*signature)
         devices = {t.device for t in self._graph.captured_inputs if t.device}
         self.is_single_threaded = len(devices) <= 1 and not _waits_for_threads(self._graph.graph)
@@ -30,8 +30,18 @@ class Lane:
             return self._graph(*inputs)
 
 
+class _LoopsOnly(context.FunctionCallOptions):
+    """Loops are traced in the form that the executor can run, but calls are not bound to it.
+
+    A function that was bound would hold a thread of the pool while it waits for another.
+    """
+
+    def as_attrs(self) -> dict[str, Any]:
+        return {**super().as_attrs(), "executor_type": ""}
+
+
 @contextlib.contextmanager
-def unoptimized(executor: str = "") -> Iterator[None]:
+def unoptimized(executor: str = "", options: type = context.FunctionCallOptions) -> Iterator[None]:
     """On a CPU, graphs called inside skip the optimizer, which takes seconds to gain nothing."""
     if not _is_on_plain_cpu():
         yield
@@ -40,7 +50,7 @@ def unoptimized(executor: str = "") -> Iterator[None]:
     config.graph_options.rewrite_options.disable_meta_optimizer = True
     state = context.context()
     usual = state.function_call_options
-    state.function_call_options = context.FunctionCallOptions(executor, config)
+    state.function_call_options = options(executor, config)
     try:
         yield
     finally:

@@ -40,6 +40,16 @@ def test_only_a_graph_that_never_waits_gets_one_thread(function, is_single_threa
         assert set(threads.map(lambda _: int(lane(tf.constant(3))), range(200))) == {expected}
 
 
+def test_functions_called_inside_a_lane_do_not_inherit_its_executor():
+    """With it, each would hold a thread of the pool while its branch waits for another."""
+    inner = tf.function(branching)
+    outer = tf.function(lambda number: inner(number))
+    definition = Lane(lambda number: outer(number), NUMBER)._graph.graph.as_graph_def()
+    bodies = [definition.node, *(function.node_def for function in definition.library.function)]
+    calls = [node for nodes in bodies for node in nodes if "PartitionedCall" in node.op]
+    assert [node.attr["executor_type"].s for node in calls] == [b"", b""]
+
+
 def test_weights_on_two_devices_are_read():
     weights = []
     for device in ("CPU:0", "CPU:1"):
