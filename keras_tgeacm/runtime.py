@@ -28,27 +28,34 @@ def set_environment(one_dnn: bool = False) -> None:
 
 
 def import_tensorflow_quietly(one_dnn: bool = False) -> None:
-    """Imports TensorFlow without its start-up messages, unless TF_CPP_MIN_LOG_LEVEL is set."""
+    """Imports TensorFlow fast, and without its messages unless TF_CPP_MIN_LOG_LEVEL asks."""
     set_environment(one_dnn)
-    if "TF_CPP_MIN_LOG_LEVEL" in os.environ:
-        return
-    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
-    # The first messages come from C++ before its logger has read the level.
-    screen = os.dup(2)
+    is_quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
     # Importing and tracing make millions of lasting objects, which collections would keep visiting.
     gc.set_threshold(200_000)
+    with (
+        _silenced() if is_quiet else contextlib.nullcontext(),
+        _hidden("fsspec", "matplotlib", "pandas", "scipy", "sklearn"),
+    ):
+        import tensorflow as tf
+    gc.freeze()
+    tf.debugging.disable_traceback_filtering()  # It wraps every op that a graph is given.
+    if is_quiet:
+        tf.get_logger().setLevel(logging.ERROR)
+        logging.getLogger("absl").setLevel(logging.ERROR)
+
+
+@contextlib.contextmanager
+def _silenced() -> Iterator[None]:
+    """The first messages come from C++ before its logger has read the level."""
+    screen = os.dup(2)
     try:
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), 2)
-            with _hidden("fsspec", "matplotlib", "pandas", "scipy", "sklearn"):
-                import tensorflow as tf
+            yield
     finally:
         os.dup2(screen, 2)
         os.close(screen)
-    gc.freeze()
-    tf.debugging.disable_traceback_filtering()  # It wraps every op that a graph is given.
-    tf.get_logger().setLevel(logging.ERROR)
-    logging.getLogger("absl").setLevel(logging.ERROR)
 
 
 @contextlib.contextmanager

@@ -87,7 +87,7 @@ def time_commands(run: str, data: str) -> Iterator[list[str]]:
             "--help": ["--help"],
             "evaluate": ["evaluate", run, "--data", data],
             "export": ["export", run, "--out", f"{folder}/serving"],
-            "train --steps 1": [*train, "--steps", 1],
+            "train --steps 1": [*train, "--steps", 1, "--set", "training.init=null"],
         }
         for label, arguments in commands.items():
             yield [f"`tgeacm {label}`", f"{command(*arguments):.1f}"]

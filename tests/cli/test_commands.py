@@ -21,6 +21,13 @@ def test_help_imports_nothing_heavy():
     assert not {"tensorflow", "keras", "numpy", "pydantic"} & set(imports.split())
 
 
+def test_a_log_level_of_the_users_does_not_slow_the_start(toy_run, monkeypatch):
+    monkeypatch.setenv("TF_CPP_MIN_LOG_LEVEL", "2")
+    code, out, imports = tgeacm("generate", toy_run, stdin=b"cat", python=["-X", "importtime"])
+    assert code == 0 and out.strip()
+    assert "keras.src" in imports.split() and "pandas.core" not in imports.split()
+
+
 def test_generate_gives_pythons_replies_one_line_each_and_no_noise(toy_run, toy_model):
     lines = [
         b"awful cat",
