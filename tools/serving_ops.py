@@ -31,11 +31,11 @@ CORE_OPS = {
     "tables": """HashTableV2 InitializeTableV2 LookupTableExportV2 LookupTableFindV2
         LookupTableImportV2 LookupTableSizeV2""",
     "arrays": """Bitcast BroadcastArgs BroadcastTo Cast ConcatV2 DynamicPartition DynamicStitch
-        ExpandDims Fill GatherNd GatherV2 InvertPermutation ListDiff LowerBound MatrixBandPart
-        OneHot OnesLike Pack Pad PadV2 Range Rank Reshape ReverseSequence ReverseV2 Roll ScatterNd
-        Select SelectV2 Shape ShapeN Size Slice Split SplitV Squeeze StridedSlice TensorScatterAdd
-        TensorScatterMax TensorScatterMin TensorScatterSub TensorScatterUpdate Tile TopKV2 Transpose
-        Unique UniqueV2 Unpack UpperBound Where ZerosLike""",
+        ExpandDims Fill GatherNd GatherV2 InplaceUpdate InvertPermutation ListDiff LowerBound
+        MatrixBandPart OneHot OnesLike Pack Pad PadV2 Range Rank Reshape ReverseSequence ReverseV2
+        Roll ScatterNd Select SelectV2 Shape ShapeN Size Slice Split SplitV Squeeze StridedSlice
+        TensorScatterAdd TensorScatterMax TensorScatterMin TensorScatterSub TensorScatterUpdate Tile
+        TopKV2 Transpose Unique UniqueV2 Unpack UpperBound Where ZerosLike""",
     "lists": """EmptyTensorList TensorListConcatV2 TensorListFromTensor TensorListGather
         TensorListGetItem TensorListLength TensorListPopBack TensorListPushBack TensorListReserve
         TensorListResize TensorListSetItem TensorListStack""",
