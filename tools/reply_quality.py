@@ -6,14 +6,11 @@ Usage: python -m tools.reply_quality MODEL DATA --judge DIR --sentences FILE [--
 """
 
 import argparse
-import functools
-import timeit
-from statistics import mean, median
+from statistics import mean
 from typing import Any
 
 from keras_tgeacm.runtime import import_tensorflow_quietly
 
-_TIMED_POSTS = 100
 _KEYS = (
     *("distinct_2", "mean_length", "commonest_reply_share", "word_loop_share"),
     *("bleu_2", "shuffled_bleu_2", "post_word_share", "shuffled_post_word_share"),
@@ -72,12 +69,6 @@ def measure(model: Any, cases: Any, judge: str, svm: Any, search: str | None) ->
     bleus = bootstrap({key: fast[key] for key in ("bleu_2", "shuffled_bleu_2")})
     [test] = paired_tests({key: [estimate] for key, estimate in bleus.items()})
     rows["BLEU-2 above shuffled, 95% interval"] = "{:.4f} to {:.4f}".format(*test["interval"])
-    rows["Replies a second, in batches"] = f"{replies.per_second:.0f}"
-    seconds = [
-        timeit.timeit(functools.partial(model.reply, post, search=search), number=1)
-        for post in cases.posts[:_TIMED_POSTS]
-    ]
-    rows["One reply, median ms"] = f"{1000 * median(seconds):.0f}"
     return rows
 
 
