@@ -10,7 +10,7 @@ import tensorflow as tf
 from keras_tgeacm.layers.block import Block
 from keras_tgeacm.layers.linear import Linear
 from keras_tgeacm.layers.output_layer import OutputLayer, Proposal, best_of, take_columns
-from keras_tgeacm.layers.softmax_likelihood import softmax_likelihood
+from keras_tgeacm.layers.softmax_likelihood import barred, softmax_likelihood
 from keras_tgeacm.text.vocabulary import END, SPECIAL_TOKENS
 
 Barrier = Callable[[tf.Tensor | None, int, int], tf.Tensor]
@@ -33,8 +33,8 @@ class Tail(Block):
         self, floor: tf.Tensor, features: tf.Tensor, barrier: Barrier | None
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """`[some, 1]` rows and their log-probabilities. Other rows have none above `floor`."""
-        rows = tf.where(floor < 0)
-        logits = _barred(
+        rows = tf.where(floor < 0)  # No token is likelier than its whole tail.
+        logits = barred(
             self.logits(self.projection(tf.gather_nd(features, rows))),
             barrier and barrier(rows[:, 0], self.first, self.end),
         )
@@ -81,7 +81,7 @@ class AdaptiveSoftmax(OutputLayer):
         asked: tf.Tensor,
         barrier: Barrier | None = None,
     ) -> Proposal:
-        head = tf.nn.log_softmax(_barred(self.head(features), self._head_barrier(barrier)))
+        head = tf.nn.log_softmax(barred(self.head(features), self._head_barrier(barrier)))
         words, scores = _top(head[:, len(SPECIAL_TOKENS) : self.head_words], count)
         asked_scores = take_columns(head, tf.minimum(asked, self.head_words - 1))
         for number, tail in enumerate(self.tails, self.head_words):
@@ -138,11 +138,6 @@ class AdaptiveSoftmax(OutputLayer):
         if barrier is None:
             return None
         return tf.pad(barrier(None, 0, self.head_words), [[0, 0], [0, len(self.tails)]])
-
-
-def _barred(logits: tf.Tensor, barrier: tf.Tensor | None) -> tf.Tensor:
-    logits = tf.cast(logits, tf.float32)
-    return logits if barrier is None else logits + barrier
 
 
 def _top(scores: tf.Tensor, count: int | tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

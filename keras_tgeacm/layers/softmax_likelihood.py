@@ -9,6 +9,12 @@ from keras_tgeacm.layers.linear import affine
 _SMALLEST_PROBABILITY = 1e-37
 
 
+def barred(logits: tf.Tensor, barrier: tf.Tensor | None) -> tf.Tensor:
+    """`logits + barrier`, in float32."""
+    logits = tf.cast(logits, tf.float32)
+    return logits if barrier is None else logits + barrier
+
+
 def softmax_likelihood(
     features: tf.Tensor,
     kernel: tf.Tensor,
@@ -20,8 +26,7 @@ def softmax_likelihood(
 
     @tf.custom_gradient
     def likelihood(features: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> Any:
-        logits = tf.cast(affine(features, kernel, bias), tf.float32)
-        probabilities = tf.nn.softmax(logits if barrier is None else logits + barrier)
+        probabilities = tf.nn.softmax(barred(affine(features, kernel, bias), barrier))
         cells, width = tf.reshape(probabilities, [-1]), kernel.shape[1]
         places = tf.range(0, tf.size(cells), width) + classes
         chosen = tf.gather(cells, places)
