@@ -1,8 +1,8 @@
-PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install environment
 
 demo: $(VENV)/.installed
 	$(BIN)/tgeacm demo
@@ -17,13 +17,14 @@ lint: $(VENV)/.installed-dev
 
 install: $(VENV)/.installed
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+# Checked on every run. The file is newer than the installation only if the environment is.
+$(VENV)/pyvenv.cfg: environment
+	@sh tools/make_environment.sh $(VENV) $(PYTHON)
 
-$(VENV)/.installed: setup.py constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+$(VENV)/.installed: setup.py constraints.txt $(VENV)/pyvenv.cfg
+	$(INSTALL) .
 	touch $@
 
-$(VENV)/.installed-dev: setup.py constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bert,web,word2vec,dev]'
+$(VENV)/.installed-dev: setup.py constraints.txt $(VENV)/pyvenv.cfg
+	$(INSTALL) '.[bert,lm,parquet,serve,web,dev]'
 	touch $@ $(VENV)/.installed

@@ -7,16 +7,15 @@ import numpy as np
 import tensorflow as tf
 from pydantic import Field, model_validator
 
-from keras_tgeacm.baselines.seq2seq import Seq2seq
 from keras_tgeacm.corpus.batching import Batch
 from keras_tgeacm.corpus.encoded import Examples
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.layers.affective_attention import AffectiveAttention
-from keras_tgeacm.layers.attention_decoder import State
 from keras_tgeacm.layers.noise import Noise
+from keras_tgeacm.layers.state import State
+from keras_tgeacm.layers.term import Term
 from keras_tgeacm.models.blueprint import Blueprint
-from keras_tgeacm.models.encoder_decoder import EncoderDecoderSettings
-from keras_tgeacm.optimization.terms import Term
+from keras_tgeacm.models.encoder_decoder import EncoderDecoder, EncoderDecoderSettings
 from keras_tgeacm.text.lexicons import read_vad_lexicon
 
 _DIMENSIONS = ("valence", "arousal", "dominance")
@@ -47,12 +46,14 @@ class ARS2SSettings(EncoderDecoderSettings):
         return self
 
 
-class ARS2S(Seq2seq):
+class ARS2S(EncoderDecoder):
     settings_class = ARS2SSettings
+    takes_emotion = False
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint, extra_word_units=len(_DIMENSIONS))
         own, frequencies = self.settings.model, blueprint.vocabulary.frequencies
+        self.selector = self.make_policy()
         self.affect = AffectiveAttention(
             own.embedding_units, frequencies, own.importance, own.importance_smoothing
         )
@@ -61,7 +62,7 @@ class ARS2S(Seq2seq):
         super().initialize(examples)
         if not (path := self.settings.model.vad_lexicon):
             return
-        lexicon, words = read_vad_lexicon(path), self.text.vocabulary.plain_words
+        lexicon, words = read_vad_lexicon(path), self.blueprint.vocabulary.plain_words
         coverage = lexicon.coverage(words)
         message = f"{path} rates {coverage:.1%} of the vocabulary"
         if coverage < _LEAST_COVERAGE:
@@ -80,10 +81,12 @@ class ARS2S(Seq2seq):
         eta = self.settings.model.affect_attention * self.affect(post, self.embedding(post))
         return {**encoded, "memory": memory._replace(bias=memory.bias + eta)}
 
-    def reply_terms(self, batch: Batch, emotion: tf.Tensor, noise: Noise) -> dict[str, Term]:
+    def reply_terms(
+        self, batch: Batch, encoded: State, emotion: tf.Tensor, noise: Noise
+    ) -> dict[str, Term]:
         """Eq. 11, the affective objective. Perplexity comes from the unweighted costs."""
-        state = self.start(self.encode(batch.post, noise), emotion, noise)
-        costs = self.forced_nll(state, batch.reply, noise)
+        state = self.start(encoded, emotion, noise)
+        costs = self.forced_nll(state, batch.targets, noise)
         strengths = tf.norm(tf.convert_to_tensor(self.affect.vad), axis=1)
         weights = 1 + self.settings.model.affect_objective * strengths
         weighted = costs * tf.gather(weights, batch.reply) / tf.reduce_mean(weights)
@@ -95,7 +98,7 @@ class ARS2S(Seq2seq):
     def word_tables(self) -> dict[str, dict[str, dict[str, float]]]:
         if not self.settings.model.affect_attention:
             return {}
-        ids = {word: number for number, word in enumerate(self.text.vocabulary.plain_words)}
+        ids = {word: number for number, word in enumerate(self.blueprint.vocabulary.plain_words)}
         known = [word for word in f"{_NEGATORS} {_INTENSIFIERS}".split() if word in ids]
         betas = self.affect.beta(self.embedding(np.array([ids[w] for w in known], np.int32)))
         rows = [dict(zip(_DIMENSIONS, beta, strict=True)) for beta in betas.numpy().tolist()]

@@ -6,17 +6,21 @@ from typing import Any, Literal
 import tensorflow as tf
 from pydantic import Field
 
-from keras_tgeacm.baselines.seq2seq_emb import Seq2seqEmb, Seq2seqEmbSettings
+from keras_tgeacm.baselines.seq2seq_emb import Seq2seqEmbSettings
 from keras_tgeacm.corpus.batching import Batch
 from keras_tgeacm.corpus.emotion_words import emotion_words
 from keras_tgeacm.corpus.encoded import Examples
-from keras_tgeacm.layers.attention_decoder import State
+from keras_tgeacm.decoding.teacher_forcing import token_costs, unroll
+from keras_tgeacm.layers.copying import Copying
 from keras_tgeacm.layers.gated_softmax import GatedSoftmax
 from keras_tgeacm.layers.gru_stack import last_states
 from keras_tgeacm.layers.internal_memory import InternalMemory
+from keras_tgeacm.layers.linear import Linear
 from keras_tgeacm.layers.noise import Noise
+from keras_tgeacm.layers.state import State
+from keras_tgeacm.layers.term import Term
 from keras_tgeacm.models.blueprint import Blueprint
-from keras_tgeacm.optimization.terms import Term
+from keras_tgeacm.models.encoder_decoder import EncoderDecoder
 from keras_tgeacm.text.vocabulary import PAD
 
 
@@ -29,13 +33,15 @@ class ECMSettings(Seq2seqEmbSettings):
     words_per_emotion: int = Field(default=200, ge=0)
 
 
-class ECM(Seq2seqEmb):
+class ECM(EncoderDecoder):
     settings_class = ECMSettings
 
     def __init__(self, blueprint: Blueprint) -> None:
         own = blueprint.settings.model
         extra = own.emotion_embedding * own.emotion_units + own.internal_memory * own.units
         super().__init__(blueprint, extra_decoder_inputs=extra)
+        self.selector = self.make_policy(own.emotion_dropout)
+        self.emotion_embedding = Linear(len(self.emotions), own.emotion_units, use_bias=False)
         if own.internal_memory:
             readers = own.embedding_units + 2 * own.units
             self.internal = InternalMemory(len(self.emotions), own.units, readers)
@@ -53,6 +59,10 @@ class ECM(Seq2seqEmb):
             examples, blueprint.vocabulary, blueprint.emotions, own.lexicon, own.words_per_emotion
         )
         return {"emotion_words": lists}
+
+    def can_take(self, name: str, source: Any) -> bool:
+        has_same_lists = source.blueprint.facts == self.blueprint.facts
+        return has_same_lists or not name.startswith("output_layer.emotional.")
 
     def after_warm_start(self, taken: Sequence[str]) -> None:
         is_gated = isinstance(self.output_layer, GatedSoftmax)
@@ -78,22 +88,32 @@ class ECM(Seq2seqEmb):
         features, state, attention = self.decoder.step(tf.concat(inputs, axis=1), state)
         if "unspent" in state:
             state["unspent"] = self.internal.write(state["unspent"], state["hidden"][-1])
-        if "emotion" in state:
-            features = tf.concat([features, state["emotion"]], axis=1)
         return features, state, attention
 
-    def reply_terms(self, batch: Batch, emotion: tf.Tensor, noise: Noise) -> dict[str, Term]:
+    def output_inputs(self, features: tf.Tensor, state: State) -> Any:
+        """Appends the emotion, which chooses the words of the external memory."""
+        inputs = super().output_inputs(features, state)
+        if "emotion" not in state:
+            return inputs
+        emotion = tf.tile(state["emotion"][:, None], [1, tf.shape(features)[1], 1])
+        if isinstance(inputs, Copying):
+            return inputs._replace(features=tf.concat([inputs.features, emotion], axis=2))
+        return tf.concat([inputs, emotion], axis=2)
+
+    def reply_terms(
+        self, batch: Batch, encoded: State, emotion: tf.Tensor, noise: Noise
+    ) -> dict[str, Term]:
         own, reply = self.settings.model, batch.reply
-        state = self.start(self.encode(batch.post, noise), emotion, noise)
+        state = self.start(encoded, emotion, noise)
         words = self.dropped("reply", self.previous_words(reply), noise)
         watch = (lambda state: state["unspent"]) if own.internal_memory else None
-        features, *watched = self.unroll(words, state, watch)
-        states = self.dropped("features", features[:, :, : own.units], noise)
-        features = tf.concat([states, features[:, :, own.units :]], axis=2)
+        features, *watched = unroll(self.step, words, state, watch)
+        inputs = self.output_inputs(self.dropped("features", features, noise), state)
 
-        terms = {"nll": self.token_term(self.token_nll(features, reply), reply)}
+        terms = {"nll": self.token_term(self.token_nll(inputs, batch.targets), reply)}
         if isinstance(self.output_layer, GatedSoftmax):
-            costs = self.token_nll(features, reply, self.output_layer.type_likelihood)
+            features = inputs.features if isinstance(inputs, Copying) else inputs
+            costs = token_costs(self.output_layer.type_likelihood, features, reply, PAD)
             terms["gate_loss"] = self.token_term(costs, reply)
         for memories in watched:
             left = tf.cast(last_states(memories, tf.not_equal(reply, PAD)), tf.float32)

@@ -3,13 +3,11 @@
 import tensorflow as tf
 from pydantic import Field
 
-from keras_tgeacm.baselines.seq2seq import Seq2seq
-from keras_tgeacm.corpus.batching import Batch
-from keras_tgeacm.layers.attention_decoder import State
 from keras_tgeacm.layers.linear import Linear
 from keras_tgeacm.layers.noise import Noise
+from keras_tgeacm.layers.state import State
 from keras_tgeacm.models.blueprint import Blueprint
-from keras_tgeacm.models.encoder_decoder import EncoderDecoderSettings
+from keras_tgeacm.models.encoder_decoder import EncoderDecoder, EncoderDecoderSettings
 
 
 class Seq2seqEmbSettings(EncoderDecoderSettings):
@@ -18,24 +16,15 @@ class Seq2seqEmbSettings(EncoderDecoderSettings):
     """The share of training replies whose emotion is withheld, which guidance needs."""
 
 
-class Seq2seqEmb(Seq2seq):
+class Seq2seqEmb(EncoderDecoder):
     settings_class = Seq2seqEmbSettings
-    takes_emotion = True
 
-    def __init__(self, blueprint: Blueprint, extra_decoder_inputs: int | None = None) -> None:
-        units = blueprint.settings.model.emotion_units
-        extra = units if extra_decoder_inputs is None else extra_decoder_inputs
-        super().__init__(blueprint, extra_decoder_inputs=extra)
-        self.emotion_embedding = Linear(len(self.emotions), units, use_bias=False)
+    def __init__(self, blueprint: Blueprint) -> None:
+        own = blueprint.settings.model
+        super().__init__(blueprint, extra_decoder_inputs=own.emotion_units)
+        self.selector = self.make_policy(own.emotion_dropout)
+        self.emotion_embedding = Linear(len(self.emotions), own.emotion_units, use_bias=False)
 
     def start(self, encoded: State, emotion: tf.Tensor, noise: Noise) -> State:
         embedded = self.emotion_embedding(emotion)
         return self.decoder.start(encoded["hidden"], encoded["memory"], embedded)
-
-    def training_emotion(self, batch: Batch, noise: Noise) -> tf.Tensor:
-        emotion = super().training_emotion(batch, noise)
-        if not noise.training:
-            return emotion
-        return tf.where(
-            noise.uniform("emotion") < self.settings.model.emotion_dropout, 0.0, emotion
-        )

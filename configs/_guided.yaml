@@ -1,5 +1,5 @@
 # For the models that are given an emotion.
 extends: _recommended
 decoding:
-  emotion_strength: 1.2
-  emoticon_penalty: 2.0
+  emotion_strength: 0.7
+  emoticon_penalty: 1.0

@@ -6,6 +6,7 @@ model:
   kl_trains_projection: false
   nll_trains_selector: false
   prior_share: 0.35
+  selector_units: 96
   selector_dropout: 0.3
   selector_word_dropout: 0.2
 decoding:

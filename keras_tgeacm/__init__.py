@@ -6,15 +6,11 @@ Names are imported on first use, so that the command line starts without TensorF
 import importlib
 from typing import Any
 
-from keras_tgeacm import runtime
-
-runtime.set_environment()
-
 __version__ = "0.1.0"
 
 _HOMES = {
     "Client": "serving.client",
-    "Reply": "decoding.responder",
+    "Reply": "decoding.answers",
     "ResponseModel": "models.response_model",
     "UserError": "errors",
     "build_model": "models.building",
@@ -26,6 +22,7 @@ _HOMES = {
     "load_model": "models.loading",
     "register_model": "models.registry",
     "train": "training.train",
+    "tune_process": "runtime",
     "warm_start": "models.warm_start",
 }
 __all__ = list(_HOMES)

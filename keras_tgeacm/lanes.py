@@ -1,13 +1,12 @@
 """Graphs that run from start to end in one thread, so that a CPU can work on several at once."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
-from tensorflow.python.eager import context
 
-_ONE_THREAD = "SINGLE_THREADED_EXECUTOR"
+from keras_tgeacm.internals import ONE_THREAD, never_inlined, without_graph_optimizer
 
 
 class Lane:
@@ -18,43 +17,23 @@ class Lane:
 
     def __init__(self, function: Callable[..., Any], *signature: Any) -> None:
         # Inlined into a caller's graph, it would run on the caller's executor.
-        attributes = {"_noinline": _is_on_plain_cpu()}
+        attributes = never_inlined(_is_on_plain_cpu())
         traced = tf.function(function, autograph=False, experimental_attributes=attributes)
-        with unoptimized(_ONE_THREAD, _LoopsOnly):
+        with unoptimized(ONE_THREAD, tracing=True):
             self._graph = traced.get_concrete_function(*signature)
         devices = {t.device for t in self._graph.captured_inputs if t.device}
         self.is_single_threaded = len(devices) <= 1 and not _waits_for_threads(self._graph.graph)
 
     def __call__(self, *inputs: Any) -> Any:
-        with unoptimized(_ONE_THREAD if self.is_single_threaded else ""):
+        with unoptimized(ONE_THREAD if self.is_single_threaded else ""):
             return self._graph(*inputs)
 
 
-class _LoopsOnly(context.FunctionCallOptions):
-    """Loops are traced in the form that the executor can run, but calls are not bound to it.
-
-    A function that was bound would hold a thread of the pool while it waits for another.
-    """
-
-    def as_attrs(self) -> dict[str, Any]:
-        return {**super().as_attrs(), "executor_type": ""}
-
-
-@contextlib.contextmanager
-def unoptimized(executor: str = "", options: type = context.FunctionCallOptions) -> Iterator[None]:
-    """On a CPU, graphs called inside skip the optimizer, which takes seconds to gain nothing."""
-    if not _is_on_plain_cpu():
-        yield
-        return
-    config = tf.compat.v1.ConfigProto()
-    config.graph_options.rewrite_options.disable_meta_optimizer = True
-    state = context.context()
-    usual = state.function_call_options
-    state.function_call_options = options(executor, config)
-    try:
-        yield
-    finally:
-        state.function_call_options = usual
+def unoptimized(executor: str = "", tracing: bool = False) -> contextlib.AbstractContextManager:
+    """Skips the graph optimizer on a CPU, where it takes seconds and gains nothing."""
+    if _is_on_plain_cpu():
+        return without_graph_optimizer(executor, tracing)
+    return contextlib.nullcontext()
 
 
 def _is_on_plain_cpu() -> bool:

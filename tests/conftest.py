@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from keras_tgeacm.runtime import configure_devices, import_tensorflow_quietly
+from keras_tgeacm.runtime import import_tensorflow_quietly
 from tests.support import tiny, write_toy_corpus, write_toy_lexicon
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -19,7 +19,6 @@ if "TF_CPP_MIN_LOG_LEVEL" not in _environment:
 
 import tensorflow as tf  # noqa: E402
 
-configure_devices()
 tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
 )
@@ -81,3 +80,21 @@ def _trained(data):
     run = data.with_name("run")
     overrides = tiny("tgeacm", training__steps=200, training__validate_every=100)
     return run, train("tgeacm", data, run, overrides, progress=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped_in_ci((yield))
+
+
+def _failed_if_skipped_in_ci(report):
+    """CI has every tool and extra. Only the outside data may be missing."""
+    is_skipped = report.skipped and not hasattr(report, "wasxfail")
+    if is_skipped and os.environ.get("CI") and "TGEACM_TEST_DATA" not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report

@@ -49,6 +49,7 @@ def toy_pairs(count, seed):
             "response": f"{FEELINGS[answered]} {animal}" + draw.choice([".", " indeed."]),
             "post_emotion": felt,
             "response_emotion": answered,
+            "context": [" ".join(FILLERS[: turn + 1]) for turn in range(len(words) - 2)],
         }
 
 
@@ -83,19 +84,16 @@ def write_toy_lexicon(folder):
 
 
 def first_batch(corpus, model, split="valid"):
-    from keras_tgeacm.corpus.batching import Batch
-
-    return Batch(**next(iter(corpus.dataset(split, model))))
+    return model.batch_class(**next(iter(corpus.dataset(split, model))))
 
 
-def reply_eagerly(model, posts, emotions=None, **options):
+def reply_eagerly(model, posts, emotions=None, contexts=None, **options):
     """The outputs of `with_options`, without the seconds that tracing a graph takes."""
     import tensorflow as tf
 
-    from keras_tgeacm.decoding.generation import generate
     from keras_tgeacm.decoding.row_options import RowOptions
+    from keras_tgeacm.decoding.source import reply_graph
 
     chosen = RowOptions.constant(model.default_options.changed(**options), len(posts))
-    requests = None if emotions is None else tf.constant(emotions)
-    outputs = generate(model, tf.constant(posts), requests, chosen)
-    return {name: output.numpy() for name, output in outputs.items()}
+    texts = (tf.constant(each or [""] * len(posts)) for each in (posts, contexts, emotions))
+    return {name: output.numpy() for name, output in reply_graph(model, *texts, chosen).items()}

@@ -1,6 +1,7 @@
 """Follows the manual as a new user would, from a spreadsheet to an export, with small budgets."""
 
 import gzip
+import itertools
 import os
 import re
 import shlex
@@ -32,6 +33,7 @@ SMALLER = {
 # These need a download, outside data, a server or a person. Other tests cover them with stand-ins.
 ONLY_PARSED = re.compile(
     r"cped|dailydialog|nlpcc|bert|--web|/shared/|rate score|localhost|tensorboard "
+    r"|tgeacm serve|tgeacm-lm|train auto|predict auto|--label auto"
 )
 
 pytestmark = pytest.mark.xdist_group("manual")
@@ -79,7 +81,7 @@ def follow(page):
 def write_spreadsheet(file, labelled):
     book = openpyxl.Workbook()
     book.active.append(["Question", "Answer", *["Emotion"] * labelled])
-    for pair in read_pairs(STARTER_CORPUS / "train.jsonl"):
+    for pair in itertools.islice(read_pairs(STARTER_CORPUS / "train.jsonl"), 0, None, 4):
         emotion = pair.response_emotion[0]
         tag = "" if labelled else {"happy": "😄", "sad": "😭", "angry": "😡"}.get(emotion, "")
         book.active.append([pair.post, pair.response + tag, *[emotion] * labelled])
@@ -93,7 +95,11 @@ def home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         write_spreadsheet("chats.xlsx", labelled=True)
+        # The README's own commands need a download. tests/cli/test_quick_start.py runs them.
+        run_command("tgeacm prepare chats.xlsx --out data")
         follow("README.md")
+        run_command("tgeacm train tgeacm --data data --out runs/bot")
+        run_command("tgeacm export runs/bot --out serving")
         run_command("tgeacm classifier train bilstm --data data --out classifier")
         write_spreadsheet("chats.xlsx", labelled=False)
         load_model("runs/bot").save("bot.keras")
@@ -103,7 +109,7 @@ def home(tmp_path_factory):
     return folder
 
 
-def test_the_readme_leads_from_a_spreadsheet_to_an_export(home):
+def test_a_spreadsheet_leads_to_an_export(home):
     [reply] = load_model(home / "serving").reply("今天终于放假了", "happy")
     assert reply.text == load_model(home / "runs/bot").reply("今天终于放假了", "happy")[0].text
 
@@ -120,6 +126,8 @@ PAGES = {
     "comparing": ({"data", "classifier"}, "comparison/report.html"),
     "rating": ({"runs/eacm", "runs/tgeacm", "data", "theirs.txt"}, "study/sheets"),
     "serving": ({"MODEL"}, "serving/1/saved_model.pb"),
+    "retrieval": ({"data"}, "picker.keras"),
+    "api": (set(), None),
     "extending": ({"data"}, "runs/primed/model.keras"),
 }
 

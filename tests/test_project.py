@@ -18,8 +18,13 @@ def test_every_setting_is_in_the_manual():
         field.annotation for name, field in Settings.model_fields.items() if name != "model"
     ]
     sections += [model_class(name).settings_class for name in model_names()]
-    manual = page("settings.md") + page("decoding.md")
-    assert [n for section in sections for n in section.model_fields if f"`{n}`" not in manual] == []
+    manual = "".join(
+        page(f"{name}.md") for name in ("settings", "decoding", "safety", "retrieval", "lm")
+    )
+    named = set(re.findall(r"`(?:model\.)?(\w+)`", manual))
+    assert [
+        name for section in sections for name in section.model_fields if name not in named
+    ] == []
 
 
 def test_links_lead_somewhere():
@@ -30,7 +35,7 @@ def test_links_lead_somewhere():
 
 def test_a_folder_imports_only_those_above_it():
     folders = re.findall(r"^\| `(\w+)/`", page("architecture.md"), re.MULTILINE)
-    assert len(folders) == 12
+    assert len(folders) == 14
     for place, folder in enumerate(folders):
         for file in (ROOT / "keras_tgeacm" / folder).rglob("*.py"):
             imported = re.findall(r"from keras_tgeacm\.(\w+)", file.read_text(encoding="utf-8"))

@@ -42,8 +42,9 @@ def write_corpus(path: Path, rows: Iterator[bytes]) -> None:
         file.write(end)
 
 
-def measure(source: Path, out: Path) -> str:
-    command = [sys.executable, "-c", _PREPARE, str(source), "--out", str(out)]
+def measure(source: Path, out: Path, python: str = sys.executable) -> tuple[float, str]:
+    """Returns the seconds of CPU that `python`'s own `prepare` takes, and a report."""
+    command = [python, "-P", "-c", _PREPARE, str(source), "--out", str(out)]
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -52,7 +53,7 @@ def measure(source: Path, out: Path) -> str:
         sys.exit(f"prepare failed on {source}")
     summary = read_description(out)["summary"]
     read, cpu = summary["read"], usage.ru_utime + usage.ru_stime
-    return (
+    return cpu, (
         f"{source.name}: {read:,} pairs read, {sum(summary['kept'].values()):,} kept; "
         f"{clock:.1f} s by the clock ({read / clock:,.0f}/s), {cpu:.1f} s of CPU "
         f"({read / cpu:,.0f}/s); peak {usage.ru_maxrss / 1024:,.0f} MiB"
@@ -68,6 +69,9 @@ def main() -> None:
     )
     parser.add_argument("--as-is", action="store_true", help="time any corpus, without varying it")
     parser.add_argument("--keep", type=Path, help="leave the last prepared corpus here")
+    parser.add_argument(
+        "--against", metavar="PYTHON", help="also time another environment's release"
+    )
     arguments = parser.parse_args()
     runs = [(pairs, layout) for pairs in arguments.pairs for layout in arguments.layouts]
     for run in runs[-1:] if arguments.as_is else runs:
@@ -77,7 +81,11 @@ def main() -> None:
                 source = Path(scratch, f"corpus.{run[1]}")
                 write_corpus(source, varied_rows(arguments.seed, run[0]))
             out = arguments.keep if arguments.keep and run == runs[-1] else Path(scratch, "data")
-            print(measure(source, out), flush=True)
+            seconds, report = measure(source, out)
+            print(report, flush=True)
+            if arguments.against:
+                theirs, report = measure(source, Path(scratch, "theirs"), arguments.against)
+                print(f"  against {report}\n  we take {seconds / theirs:.2f} times its CPU time")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def measure(data: str, preset: str, steps: int, changes: list[str]) -> tuple[flo
     clock = keras.callbacks.LambdaCallback(
         on_train_batch_end=lambda batch, logs: ends.append(time.perf_counter())
     )
-    batches = corpus.batches("train", model).endless(0)
+    batches = model.batches(corpus, "train").endless(0)
     model.fit(batches, steps_per_epoch=_WARM_UP_STEPS + steps, callbacks=[clock], verbose=0)
     rate = steps * model.settings.training.batch_size / (ends[-1] - ends[_WARM_UP_STEPS - 1])
     with tempfile.TemporaryDirectory() as folder:

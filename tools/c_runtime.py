@@ -75,7 +75,8 @@ def load_test(
 def _run(
     export: Export, posts: Sequence[str | bytes], requests: int = 0, threads: int = 0
 ) -> bytes:
-    libraries = [_installed("tensorflow_text") / "python" / "ops" / name for name in TEXT_OPS]
+    names = [*TEXT_OPS, "_normalize_ops.so"]  # Exports of release 0.1.0 need the last.
+    libraries = [_installed("tensorflow_text") / "python" / "ops" / name for name in names]
     encoded = [post.encode(errors="ignore") if isinstance(post, str) else post for post in posts]
     result = subprocess.run(
         [build(), export, str(requests), str(threads), *libraries],

@@ -12,7 +12,7 @@ from typing import Any
 from keras_tgeacm.runtime import import_tensorflow_quietly
 
 _KEYS = (
-    *("distinct_2", "mean_length", "commonest_reply_share", "word_loop_share"),
+    *("recall_1_of_10", "distinct_2", "mean_length", "commonest_reply_share", "word_loop_share"),
     *("bleu_2", "shuffled_bleu_2", "post_word_share", "shuffled_post_word_share"),
     *("emotion_control_accuracy", "emotion_control_accuracy_without_emoticons"),
 )
@@ -61,7 +61,7 @@ def measure(model: Any, cases: Any, judge: str, svm: Any, search: str | None) ->
             rows[metric_named(key).label + name] = metric_named(key).format(statistics[key].value)
     shares = [s.value or 0 for key, s in fast.items() if key.startswith("commonest_reply_share_by")]
     rows["Commonest reply within an emotion"] = f"{max(shares):.1%}"
-    own = replies.replies((post, None) for post in cases.posts)
+    own = replies.replies((each, None) for each in cases.conversations)
     assert evaluators[0].judge is not None
     ranks = evaluators[0].judge.ranks([r.text for r in own], [r.chosen for r in own])
     rows["Automatic replies that carry the reported emotion"] = f"{(ranks == 1).mean():.3f}"

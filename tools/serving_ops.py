@@ -4,7 +4,8 @@ Usage: python -m tools.serving_ops EXPORT/1
 
 The server links TensorFlow's core ops and tensorflow-text's, and keeps XLA off. The list allows
 only ops that are old enough for servers of several years back. Before adding one, find it in
-`tf.raw_ops` of TensorFlow 2.12.
+`tf.raw_ops` of TensorFlow 2.12. `NormalizeUTF8` and `CaseFoldUTF8` are left out, because they need
+ICU data that some of the server's images lack.
 """
 
 import os
@@ -12,7 +13,6 @@ import sys
 from pathlib import Path
 
 TEXT_OPS = {
-    "_normalize_ops.so": "CaseFoldUTF8 NormalizeUTF8",
     "_regex_split_ops.so": "RegexSplitWithOffsets",
     "_sentencepiece_tokenizer.so": "SentencepieceOp SentencepieceTokenizeOp "
     "SentencepieceDetokenizeOp SentencepieceIdToStringOp SentencepieceStringToIdOp "
@@ -48,7 +48,8 @@ CORE_OPS = {
     "logic": """BitwiseAnd BitwiseOr BitwiseXor Equal Greater GreaterEqual IsFinite IsInf IsNan
         LeftShift Less LessEqual LogicalAnd LogicalNot LogicalOr NotEqual RightShift""",
     "reductions": """All Any ArgMax ArgMin Bincount Cumprod Cumsum DenseBincount Max Mean Min Prod
-        SegmentMax SegmentSum Sum UnsortedSegmentMax UnsortedSegmentMin UnsortedSegmentSum""",
+        SegmentMax SegmentSum SparseSegmentSumWithNumSegments Sum UnsortedSegmentMax
+        UnsortedSegmentMin UnsortedSegmentSum""",
     "strings": """AsString DecodeRaw Fingerprint ReduceJoin RegexFullMatch RegexReplace
         StaticRegexFullMatch StaticRegexReplace StringFormat StringJoin StringLength StringLower
         StringSplit StringSplitV2 StringStrip StringToHashBucketFast StringToHashBucketStrong

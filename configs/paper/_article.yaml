@@ -7,4 +7,5 @@ training:
   schedule: plateau
   warmup_steps: 0
   balance: 1
+  least_pairs: 30000
   expects_init: true

@@ -1,18 +1,18 @@
 """`tgeacm chat`."""
 
-import contextlib
-import importlib.util
-import threading
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from keras_tgeacm.cli.options import Emotion, Options, Search, Seed, Strength, decoding_options
+from keras_tgeacm.cli.serve import require_server_libraries, serve_until_stopped
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.runtime import import_tensorflow_quietly
 
 if TYPE_CHECKING:
     from keras_tgeacm.decoding.responder import Responder
+
+_PAGE_PORTS = range(7860, 7960)
 
 
 def chat(
@@ -37,26 +37,27 @@ def chat(
     """Talk to a model, in the terminal or a browser."""
     if port and not web:
         raise UserError("--port needs --web.")
-    if web and importlib.util.find_spec("gradio") is None:
-        raise UserError("the page needs Gradio: install keras-tgeacm with its web extra")
     decoding = decoding_options(search, strength, seed, options)
+    if web:
+        require_server_libraries("web")
+        from keras_tgeacm.serving.web import Listener
+
+        listener = Listener(port) if port else Listener(*_PAGE_PORTS)
     responder = _responder(model, timeout)
     # Reports a mistaken emotion or option now, and spares the first message the slow first call.
     responder.reply(["你好"], emotion, **decoding)
     if web:
-        from keras_tgeacm.serving.page import ChatPage
+        from keras_tgeacm.serving.page import chat_page
 
-        page = ChatPage(responder, emotion, **decoding)
-        print(f"The chat page is at {page.open(port)} until Ctrl-C.", flush=True)
-        with contextlib.closing(page), contextlib.suppress(KeyboardInterrupt):
-            threading.Event().wait()
+        page = chat_page(responder, emotion, **decoding)
+        serve_until_stopped(listener, page, f"The chat page is at {listener.url}/ until Ctrl-C.")
     else:
         from keras_tgeacm.serving.terminal import TerminalChat
 
         TerminalChat(responder, emotion, **decoding).run()
 
 
-def _responder(model: str, timeout: float) -> "Responder":
+def _responder(model: str, timeout: float) -> Responder:
     from keras_tgeacm.serving.client import Client, is_url
 
     if is_url(model):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 app = Typer(help="Train and use emotion classifiers.", no_args_is_help=True)
 
-Folder = Annotated[Path, Argument(help="A folder written by `tgeacm classifier train`.")]
+Folder = Annotated[Path, Argument(help="A folder written by `tgeacm classifier train`, or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -24,7 +24,9 @@ def train(
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting.")
     ] = None,
-    teacher: Annotated[Path | None, Option(help="A trained classifier to distil.")] = None,
+    teacher: Annotated[
+        Path | None, Option(help="A classifier to distil: a folder, or auto.")
+    ] = None,
     unlabelled: Annotated[
         list[Path] | None, Option(help="A file or corpus of texts for the teacher to label.")
     ] = None,
@@ -46,13 +48,13 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Print the top emotion of each line; with --json, also the secondary and probabilities."""
-    from itertools import islice
+    from itertools import batched
 
     from keras_tgeacm.text.files import decode_lines, read_lines
 
     loaded = _load(classifier)
-    lines = read_lines(file) if file else iter(decode_lines(sys.stdin.buffer.read()))
-    while texts := list(islice(lines, 16_384)):
+    lines = read_lines(file) if file else decode_lines(sys.stdin.buffer.read())
+    for texts in batched(lines, 16_384, strict=False):
         probabilities = loaded.probabilities(texts)
         rows = zip(texts, loaded.decide(probabilities), probabilities.tolist(), strict=True)
         for text, label, values in rows:
@@ -78,7 +80,7 @@ def evaluate(
     print(json.dumps(asdict(scores), ensure_ascii=False) if as_json else scores)
 
 
-def _load(folder: Path) -> "Classifier":
+def _load(folder: Path) -> Classifier:
     from keras_tgeacm.runtime import import_tensorflow_quietly
 
     import_tensorflow_quietly(one_dnn=True)

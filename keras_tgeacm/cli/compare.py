@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from keras_tgeacm.cli.evaluate import Judge, Limit, Split, VadLexicon
+from keras_tgeacm.cli.evaluate import Judge, Limit, Similarity, Split, VadLexicon
 from keras_tgeacm.errors import UserError
 
 
@@ -16,7 +16,7 @@ def compare(
         Argument(help="Presets, YAML files or trained models, each optionally as NAME=SOURCE."),
     ],
     data: Annotated[Path, Option(help="A corpus folder.")],
-    out: Annotated[Path, Option(help="The folder for the runs, results.json and report.html.")],
+    out: Annotated[Path, Option(help="The folder for the runs, the results and the report.")],
     minutes: Annotated[float | None, Option(help="Train each run for this long.")] = None,
     steps: Annotated[int | None, Option(help="Train each run for this many steps.")] = None,
     overrides: Annotated[
@@ -39,6 +39,7 @@ def compare(
     ] = None,
     judge: Judge = None,
     vad_lexicon: VadLexicon = None,
+    similarity: Similarity = False,
     split: Split = "test",
     limit: Limit = None,
     allow_other_data: Annotated[
@@ -54,7 +55,7 @@ def compare(
     chosen_seeds = None if seeds is None else _seeds(seeds)
     import_tensorflow_quietly()
     from keras_tgeacm.evaluation import comparison
-    from keras_tgeacm.evaluation.report import format_comparison
+    from keras_tgeacm.evaluation.tables import format_comparison
 
     results = comparison.compare(
         systems,
@@ -66,13 +67,16 @@ def compare(
         decodings=decodings or comparison.DEFAULT_DECODINGS,
         judge=judge,
         vad_lexicon=vad_lexicon,
+        similarity=similarity,
         split=split,
         limit=limit,
         allow_other_data=allow_other_data,
     )
     if results["systems"]:
         print(format_comparison(results))
-    print(f"Wrote {out / 'results.json'} and {out / 'report.html'}", file=sys.stderr)
+    print(
+        f"Wrote {out / 'report.html'}, and results.json, .csv and .tex beside it.", file=sys.stderr
+    )
     if failures := results["failures"]:
         names = ", ".join(dict.fromkeys(failure["system"] for failure in failures))
         print(f"Failed: {names}. Run the same command to try again.", file=sys.stderr)

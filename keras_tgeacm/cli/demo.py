@@ -7,8 +7,14 @@ from typer import Option
 
 from keras_tgeacm.runtime import import_tensorflow_quietly
 
-_POSTS = ("今天终于放假了", "我的猫生病了", "又要加班到半夜")
-_NEW_POSTS = ("明天就要考试了，好紧张", "外面雨下得好大")
+_KNOWN_POSTS = ("你好", "Hello!", "谢谢你", "I feel lonely")
+_NEW_POSTS = (
+    "明天考数学，好怕",
+    "雨下得好大",
+    "I just got a promotion at work!",
+    "My dog is really sick",
+)
+_POSTS_FOR_EVERY_EMOTION = ("今天终于放假了", "I'm so sad")
 
 
 def demo(
@@ -26,14 +32,14 @@ def demo(
     scores = evaluate(model, STARTER_CORPUS / "test.jsonl")
     export = find_export(out / "export") or export_version(model, out / "export")
 
-    for title, posts in (("Posts from the corpus", _POSTS), ("New posts", _NEW_POSTS)):
+    for title, posts in (("Posts from the corpus", _KNOWN_POSTS), ("New posts", _NEW_POSTS)):
         print(f"\n{title}")
         for reply in model.reply(posts):
-            print(f"\n{reply.post}  (perceived: {reply.perceived})")
-            print(f"  {'own choice':<11}{reply.text}  ({reply.chosen})")
-            asked = model.reply([reply.post] * len(model.emotions), model.emotions)
-            for emotion, each in zip(model.emotions, asked, strict=True):
-                print(f"  {emotion:<11}{each.text}")
+            print(f"  {reply.post}  ({reply.perceived})\n    {reply.text}  ({reply.chosen})")
+    for post in _POSTS_FOR_EVERY_EMOTION:
+        print(f"\nWith each emotion: {post}")
+        for reply in model.reply([post] * len(model.emotions), model.emotions):
+            print(f"  {reply.chosen:<9}{reply.text}")
     print(
         f"\nOn the test split: perplexity {scores['perplexity']:.1f}, "
         f"Distinct-2 {scores['distinct_2']:.2f}.\n"

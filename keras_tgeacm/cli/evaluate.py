@@ -9,7 +9,17 @@ from typer import Argument, Option
 from keras_tgeacm.cli.options import Json, Options, Search, Seed, Strength, decoding_options
 from keras_tgeacm.errors import UserError
 
-Judge = Annotated[Path | None, Option(help="A classifier's folder, to measure emotion control.")]
+Judge = Annotated[
+    str | None,
+    Option(help="A classifier's folder, or auto, to measure emotion control.", metavar="DIR"),
+]
+Similarity = Annotated[
+    bool,
+    Option(
+        "--similarity",
+        help="Measure embedding similarity. Needs the lm extra, and downloads an encoder once.",
+    ),
+]
 VadLexicon = Annotated[Path | None, Option(help="A VAD lexicon, to count affect-rich words.")]
 Limit = Annotated[int | None, Option(help="Test only the first N pairs.", metavar="N")]
 Split = Annotated[str, Option(help="The part of a corpus folder to test on: test or valid.")]
@@ -25,10 +35,14 @@ def evaluate(
     ] = None,
     judge: Judge = None,
     vad_lexicon: VadLexicon = None,
+    similarity: Similarity = False,
     split: Split = "test",
     limit: Limit = None,
     balanced: Annotated[
         bool, Option("--balanced", help="Test up to 200 pairs of each emotion, equally many.")
+    ] = False,
+    include_seen: Annotated[
+        bool, Option("--include-seen", help="Also test the posts that the run was trained on.")
     ] = False,
     search: Search = None,
     strength: Strength = None,
@@ -52,9 +66,12 @@ def evaluate(
         "limit": limit,
         "balanced": balanced,
         "vad_lexicon": vad_lexicon,
+        "similarity": similarity,
     }
     if model:
-        results = scoring.evaluate(model, data, judge, **common, **decoding)
+        results = scoring.evaluate(
+            model, data, judge, include_seen=include_seen, **common, **decoding
+        )
     elif replies:
         results = scoring.evaluate_replies(replies, data, judge, **common)
     print(json.dumps(results, ensure_ascii=False) if as_json else scoring.format_results(results))

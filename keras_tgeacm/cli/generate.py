@@ -1,18 +1,21 @@
 """`tgeacm generate`"""
 
+import itertools
 import json
 import logging
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from keras_tgeacm.cli import options as shared
+from keras_tgeacm.errors import UserError
 from keras_tgeacm.runtime import import_tensorflow_quietly
 
 if TYPE_CHECKING:
-    from keras_tgeacm.decoding.responder import Reply
+    from keras_tgeacm.decoding.answers import Reply
+    from keras_tgeacm.decoding.requests import Request
 
 _CHUNK_POSTS = 4096
 
@@ -27,17 +30,22 @@ def generate(
     strength: shared.Strength = None,
     seed: shared.Seed = None,
     options: shared.Options = None,
+    rows: Annotated[
+        bool, Option("--rows", help="Read JSON lines with post, and maybe context and emotion.")
+    ] = False,
     as_json: shared.Json = False,
 ) -> None:
     """Reply to each line of a file, one line out for each line in."""
+    from keras_tgeacm.decoding.requests import Request
     from keras_tgeacm.text.files import decode_lines, require_file
 
     chosen = shared.decoding_options(search, strength, seed, options)
     if file is None or str(file) == "-":
-        posts = decode_lines(sys.stdin.buffer.read())
+        source, lines = "standard input", decode_lines(sys.stdin.buffer.read())
     else:
         require_file(file)
-        posts = decode_lines(file.read_bytes())
+        source, lines = str(file), decode_lines(file.read_bytes())
+    asked = _read_rows(lines, source) if rows else [Request(line) for line in lines]
 
     import_tensorflow_quietly()
     from keras_tgeacm.models.loading import load_model
@@ -45,29 +53,56 @@ def generate(
     responder, log = load_model(model), logging.getLogger(__name__)
     if emotion and not responder.takes_emotion:
         log.warning("This model takes no emotion, so --emotion changes nothing.")
-    for start in range(0, len(posts) or 1, _CHUNK_POSTS):
-        replies = responder.reply(posts[start : start + _CHUNK_POSTS], emotion, **chosen)
-        for line, reply in enumerate(replies, start + 1):
-            if reply.cut:
-                log.warning("line %d: the post was cut to the model's length limit.", line)
-            print(_as_json(reply) if as_json else _as_text(reply))
+    if emotion:
+        responder.reply([""], emotion, **chosen)  # A mistake in it belongs to no line.
+    decoding = responder.default_options.changed(**chosen)
+    asked = [each._replace(emotion=each.emotion or emotion, options=decoding) for each in asked]
+    chunks = itertools.batched(asked, _CHUNK_POSTS, strict=False)
+    for line, reply in enumerate(
+        itertools.chain.from_iterable(map(responder.reply_each, chunks)), 1
+    ):
+        if isinstance(reply, UserError):
+            raise UserError(f"{source}, line {line}: {reply}")
+        if reply.cut:
+            log.warning("line %d: the post was cut to the model's length limit.", line)
+        print(_as_json(reply) if as_json else _as_text(reply))
 
 
-def _as_text(reply: "Reply") -> str:
+def _read_rows(lines: list[str], source: str) -> list[Request]:
+    """A blank line is an empty post, so that the output stays aligned with the input."""
+    import orjson
+
+    from keras_tgeacm.decoding.requests import Request
+
+    asked = []
+    for number, line in enumerate(lines, 1):
+        try:
+            row = orjson.loads(line) if line.strip() else {"post": ""}
+        except orjson.JSONDecodeError as error:
+            raise UserError(f"{source}, line {number}: broken JSON ({error.msg}).") from None
+        row = {k.strip().lower(): v for k, v in row.items()} if isinstance(row, dict) else {}
+        if not isinstance(row.get("post"), str):
+            raise UserError(f"{source}, line {number}: a row needs a post, as text.")
+        asked.append(Request(row["post"], row.get("context") or (), row.get("emotion")))
+    return asked
+
+
+def _as_text(reply: Reply) -> str:
     """In a terminal the emotion is shown too. A pipe gets the reply alone."""
-    if not sys.stdout.isatty():
-        return reply.text
-    return f"[{reply.chosen}] {reply.text}"
+    line = " ".join(reply.text.splitlines())
+    return f"[{reply.chosen}] {line}" if sys.stdout.isatty() else line
 
 
-def _as_json(reply: "Reply") -> str:
-    row = {
+def _as_json(reply: Reply) -> str:
+    row: dict[str, Any] = {
         "post": reply.post,
         "response": reply.text,
         "post_emotion": reply.post_emotion,
         "response_emotion": reply.response_emotion,
         "cut": reply.cut,
     }
+    if reply.confidence is not None:
+        row |= {"confidence": reply.confidence, "matched_post": reply.matched_post}
     if len(reply.alternatives) > 1:
         row["alternatives"] = [{"response": t, "score": s} for t, s in reply.alternatives]
     # These three are legal inside JSON strings, but many readers take them for line breaks.

@@ -4,9 +4,13 @@ import io
 import logging
 import signal
 import sys
+import warnings
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+import keras_tgeacm
 from keras_tgeacm.cli import (
     chat,
     classifier,
@@ -18,11 +22,28 @@ from keras_tgeacm.cli import (
     generate,
     prepare,
     rate,
+    replies,
+    serve,
     train,
 )
+from keras_tgeacm.cli.user_modules import import_user_modules
 from keras_tgeacm.errors import Interrupted, UserError
 
+
+class _Commands(TyperGroup):
+    """Gives every command the group's `--import`, so that it may also follow the command's name."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        shared = [option for option in self.params if "--import" in option.opts]
+        commands = list(self.commands.values())
+        for command in commands:
+            command.params += shared
+            commands += getattr(command, "commands", {}).values()
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Chat models that read the feeling in a message and answer with a fitting one.",
     no_args_is_help=True,
     add_completion=False,
@@ -35,6 +56,7 @@ for command in (
     train.train,
     generate.generate,
     chat.chat,
+    serve.serve,
     evaluate.evaluate,
     compare.compare,
     export.export,
@@ -43,6 +65,38 @@ for command in (
     app.command()(command)
 app.add_typer(classifier.app, name="classifier")
 app.add_typer(rate.app, name="rate")
+app.add_typer(replies.app, name="replies")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"keras-tgeacm {keras_tgeacm.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    modules: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--import",
+            metavar="MODULE",
+            help="A module or .py file to run first, which registers your own model. Repeatable.",
+            callback=import_user_modules,
+            expose_value=False,
+        ),
+    ] = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Declares the options that come before a command. Their callbacks do the work."""
+
+
+def _warning_line(message: Warning | str, *_: Any, **__: Any) -> str:
+    """Formats a warning without the source line, which means nothing to a command's user."""
+    return f"warning: {message}\n"
 
 
 def main() -> None:
@@ -52,6 +106,7 @@ def main() -> None:
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
     notices.propagate = False
+    warnings.formatwarning = _warning_line
     # Unwinding removes half-written files, which the default action would leave.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

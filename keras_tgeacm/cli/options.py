@@ -12,7 +12,7 @@ Emotion = Annotated[
 ]
 Search = Annotated[
     str | None,
-    Option(help="greedy (the papers' plain decoding, with no rules), beam or sample."),
+    Option(help="greedy (plain decoding, with no rule but the blocklist), beam or sample."),
 ]
 Strength = Annotated[float | None, Option(help="How strongly replies are steered to the emotion.")]
 Seed = Annotated[int | None, Option(help="Another seed gives other sampled replies.")]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 class LabelSource(StrEnum):
+    AUTO = "auto"
     EMOTICONS = "emoticons"
     REPLY_EMOJI = "reply-emoji"
 
@@ -33,19 +34,28 @@ def prepare(
     format: Annotated[
         str | None, typer.Option(metavar="F", help="The format, if it is not recognised.")
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The encoding, if it is not recognised.")
+    ] = None,
     classifier: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Label with a trained classifier.")
     ] = None,
     lexicon: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Label with DUTIR or a word,emotion table.")
+        Path | None, typer.Option(metavar="FILE", help="Label with a list of emotion words.")
     ] = None,
     label: Annotated[
         LabelSource | None,
-        typer.Option(case_sensitive=False, help="Label by emoticons, or as MojiTalk does."),
+        typer.Option(case_sensitive=False, help="Label by a pretrained model, or by emoji."),
     ] = None,
     relabel: Annotated[
         bool, typer.Option("--relabel", help="Replace the files' labels, not only fill gaps.")
     ] = False,
+    review: Annotated[
+        int, typer.Option(min=0, max=100_000, help="Least certain texts to write to review.xlsx.")
+    ] = 200,
+    corrections: Annotated[
+        Path | None, typer.Option(metavar="SHEET", help="Take labels from a corrected review.xlsx.")
+    ] = None,
     emotions: Annotated[
         str, typer.Option(metavar="A,B,...", help="Every valid label, in the order of their ids.")
     ] = "",
@@ -61,11 +71,12 @@ def prepare(
     dialogue_column: Annotated[str | None, _column("a turn's dialogue")] = None,
     speaker_column: Annotated[str | None, _column("a turn's speaker")] = None,
     clean: Annotated[
-        bool, typer.Option(help="Undo segmentation, and remove handles, links and numbers to call.")
+        bool, typer.Option(help="Undo segmentation, and keep personal details out.")
     ] = True,
     max_length: Annotated[
-        int, typer.Option(min=1, max=10_000, help="Drop rows with a text of more characters.")
-    ] = 1000,
+        int | None,
+        typer.Option(min=1, max=10_000, help="Drop rows with a longer text. [default: 1000]"),
+    ] = None,
     context_turns: Annotated[int, typer.Option(min=0, help="Earlier turns to keep.")] = 40,
     held_out: Annotated[
         float | None,
@@ -76,6 +87,13 @@ def prepare(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Chooses what is held out.")] = 0,
+    official_splits: Annotated[
+        bool,
+        typer.Option(
+            "--official-splits",
+            help="Leave the files' own splits whole: keep repeats, overlaps and personal details.",
+        ),
+    ] = False,
     cped_url: Annotated[
         str | None, typer.Option(metavar="URL", envvar="TGEACM_CPED_URL", help="A mirror of CPED.")
     ] = None,
@@ -90,8 +108,8 @@ def prepare(
     require_unused(out)
     if relabel and not (classifier or lexicon or label):
         raise UserError("--relabel needs --classifier, --lexicon or --label.")
-    if emotion_column and (post_column or response_column):
-        response_emotion_column, emotion_column = response_emotion_column or emotion_column, None
+    if emotions and label is LabelSource.REPLY_EMOJI:
+        raise UserError("--emotions does not apply to --label reply-emoji, which has 64 classes.")
     columns = {
         "post": post_column,
         "response": response_column,
@@ -103,7 +121,9 @@ def prepare(
         "speaker": speaker_column,
     }
     options = PrepareOptions(
-        read=ReadOptions(format, {field: name for field, name in columns.items() if name}),
+        read=ReadOptions(
+            format, {field: name for field, name in columns.items() if name}, encoding
+        ),
         labeller=_labeller(classifier, lexicon, label),
         reply_emoji=label is LabelSource.REPLY_EMOJI,
         relabel=relabel,
@@ -114,6 +134,9 @@ def prepare(
         context_turns=context_turns,
         held_out=held_out,
         seed=seed,
+        official_splits=official_splits,
+        review=review,
+        corrections=corrections,
     )
     console = Console(stderr=True)
     with ExitStack() as stack:
@@ -128,25 +151,26 @@ def prepare(
             files, out, options, lambda stage, rows: status.update(f"{stage}: {rows:,} rows")
         )
     print(format_summary(description, out))
-    if options.labeller and options.labeller.description not in description["labelled_by"]:
+    ways = "\n".join(description["labelled_by"])
+    if options.labeller and options.labeller.description not in ways:
         print("Every row had a label already. Add --relabel to replace them.")
 
 
 def _labeller(
     classifier: Path | None, lexicon: Path | None, label: LabelSource | None
-) -> "Labeller | None":
+) -> Labeller | None:
     from keras_tgeacm.corpus.weak_labels import EmoticonLabeller, LexiconLabeller
     from keras_tgeacm.text.lexicons import read_emotion_lexicon
 
     if sum(way is not None for way in (classifier, lexicon, label)) > 1:
         raise UserError("choose one of --classifier, --lexicon and --label.")
-    if classifier:
+    if classifier or label is LabelSource.AUTO:
         from keras_tgeacm.runtime import import_tensorflow_quietly
 
         import_tensorflow_quietly(one_dnn=True)
         from keras_tgeacm.labelling.classifier import load_classifier
 
-        return load_classifier(classifier)
+        return load_classifier(classifier or "auto")
     if lexicon:
         return LexiconLabeller(read_emotion_lexicon(lexicon))
     return EmoticonLabeller() if label is LabelSource.EMOTICONS else None

@@ -10,7 +10,9 @@ from keras_tgeacm.cli.evaluate import Split
 from keras_tgeacm.cli.options import Json, Options, Search, Strength, decoding_options
 from keras_tgeacm.errors import UserError
 
-app = Typer(help="Blind human rating: write sheets, then score them.", no_args_is_help=True)
+app = Typer(
+    help="Blind rating, by people or a model: write sheets, then score them.", no_args_is_help=True
+)
 
 
 @app.command()
@@ -20,8 +22,15 @@ def write(
     ],
     data: Annotated[Path, Option(help="A file of pairs, or a corpus folder.")],
     out: Annotated[Path, Option(help="The folder for the sheets and the key.")],
+    protocol: Annotated[
+        str,
+        Option(
+            help="paper (semantic and emotion), sensible (sensible and specific), likert or ab."
+        ),
+    ] = "paper",
     raters: Annotated[int, Option(help="How many sheets to write.")] = 3,
     posts: Annotated[int, Option(help="How many posts to draw.")] = 200,
+    turns: Annotated[int, Option(help="How many turns before a post the raters see.")] = 3,
     seed: Annotated[int, Option(help="Decides the draw and the shuffles.")] = 0,
     split: Split = "test",
     search: Search = None,
@@ -40,10 +49,21 @@ def write(
     if any(map(is_model, named.values())):
         import_tensorflow_quietly()
     key = write_study(
-        named, data, out, raters=raters, posts=posts, seed=seed, split=split, decoding=decoding
+        named,
+        data,
+        out,
+        protocol=protocol,
+        raters=raters,
+        posts=posts,
+        turns=turns,
+        seed=seed,
+        split=split,
+        decoding=decoding,
     )
-    print(f"{len(key.replies):,} replies to {len(key.posts):,} posts, for each of {raters} raters.")
+    rows = f"{len(key.rows):,} {'pairs of replies' if key.matchups else 'replies'}"
+    print(f"{rows} to {len(key.posts):,} posts, for each of {raters} raters.")
     print(f"Hand out {out / SHEETS_FOLDER}, and keep {out / KEY_FILE} to yourself.")
+    print("People fill in the .xlsx or .csv. Give a model the .txt, and save its answer as .csv.")
 
 
 @app.command()
@@ -52,10 +72,13 @@ def score(
     sheets: Annotated[
         list[Path] | None, Argument(help="Filled sheets. Default: those in the folder.")
     ] = None,
+    rated_by: Annotated[
+        str | None, Option(help="people or model. The result says which it was.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Score the filled sheets."""
     from keras_tgeacm.evaluation.rating_scores import format_study, score_study
 
-    results = score_study(study, sheets or ())
+    results = score_study(study, sheets or (), rated_by=rated_by)
     print(json.dumps(results, ensure_ascii=False) if as_json else format_study(results))

@@ -27,11 +27,12 @@ class DecodingOptions(Section):
     length_penalty: float = Field(default=1.0, ge=0, le=4)
     """Finished replies rank by score / length ** length_penalty."""
     no_repeat_ngram: int = Field(default=0, ge=0, le=MAX_NGRAM)
+    no_echo_ngram: int = Field(default=0, ge=0, le=MAX_NGRAM)
     repetition_penalty: float = Field(default=0.0, ge=0, le=20)
+    echo_penalty: float = Field(default=0.0, ge=0, le=20)
     emoticon_penalty: float = Field(default=0.0, ge=0, le=20)
     emotion_strength: float = Field(default=0.0, ge=0, le=10)
     anti_generic: float = Field(default=0.0, ge=0, le=10)
-    topic_bonus: float = Field(default=0.0, ge=0, le=20)
     block_words: bool = False
     draw_emotion: bool = False
     """With no emotion asked for, draw one from the model's forecast and commit to it."""
@@ -42,10 +43,11 @@ class DecodingOptions(Section):
             raise ValueError(f"min_length {self.min_length} exceeds max_length {self.max_length}")
         return self
 
-    def changed(self, **changes: Any) -> "DecodingOptions":
-        """These options with `changes`. Asking for greedy search first turns every rule off."""
+    def changed(self, **changes: Any) -> DecodingOptions:
+        """These options with `changes`. Greedy search turns off every rule but the blocklist."""
         changes = {name: value for name, value in changes.items() if value is not None}
-        kept = {"max_length"} if changes.get("search") == "greedy" else DecodingOptions.model_fields
+        is_plain = changes.get("search") == "greedy"
+        kept = {"max_length", "block_words"} if is_plain else DecodingOptions.model_fields
         values = self.model_dump(include=set(kept)) | changes
         if "min_length" not in changes and isinstance(values["max_length"], int):
             values["min_length"] = min(values.get("min_length", 1), max(values["max_length"], 0))

@@ -1,13 +1,13 @@
 """Reads presets: YAML files that may extend others, with `key=value` overrides on top."""
 
+import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from keras_tgeacm.config.plain_yaml import MAX_DEPTH, parse_yaml
 from keras_tgeacm.errors import UserError, unknown_name
 
 Overrides = Sequence[str] | Mapping[str, Any]
@@ -17,7 +17,7 @@ _ROOT = Path(str(resources.files("keras_tgeacm.configs")))
 
 
 def preset_names(folder: str = "") -> list[str]:
-    """The presets that come with the package. Files that start with `_` are only extended."""
+    """Returns the presets that come with the package, but not the `_` files that they extend."""
     root = _ROOT / folder
     files = [file.relative_to(root) for file in root.rglob("[!_]*.yaml")]
     return sorted(f.with_suffix("").as_posix() for f in files if f.parts[0] != "classifiers")
@@ -26,13 +26,22 @@ def preset_names(folder: str = "") -> list[str]:
 def read_preset(
     name_or_path: str | os.PathLike[str], overrides: Overrides = (), folder: str = ""
 ) -> dict[str, Any]:
-    """The settings of a preset or a YAML file, not yet validated."""
-    values = _read(_locate(str(name_or_path), Path(), folder), folder, ())
-    for name, value in parse_overrides(overrides).items():
-        for key in reversed(name.split(".")):
-            value = {key: value}
-        values = _merge(values, value)
-    return values
+    """Returns the settings of a preset or a YAML file, not yet validated."""
+    files = _files(_locate(str(name_or_path), Path(), folder), folder)
+    return _merged((values for _, values in files), overrides)
+
+
+def users_own(
+    name_or_path: str | os.PathLike[str], overrides: Overrides = ()
+) -> tuple[list[str], dict[str, Any]]:
+    """Returns the packaged presets that the user names, and the dotted values that the user sets.
+
+    A resumed run must tell the user's changes from changes to the presets.
+    """
+    files = list(_files(_locate(str(name_or_path), Path(), ""), "", into_presets=False))
+    names = [_preset_name(path) for path, _ in files if path.is_relative_to(_ROOT)]
+    own = (values for path, values in files if not path.is_relative_to(_ROOT))
+    return names, flatten(_merged(own, overrides))
 
 
 def parse_overrides(overrides: Overrides) -> dict[str, Any]:
@@ -43,12 +52,12 @@ def parse_overrides(overrides: Overrides) -> dict[str, Any]:
         name, equals, value = override.partition("=")
         if not equals:
             raise UserError(f"{override!r} is not of the form key=value")
-        parsed[name.strip()] = _parse(value, override)
+        parsed[name.strip()] = parse_yaml(value, _shortened(override))
     return parsed
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested settings under the dotted names that overrides use."""
+    """Returns nested settings under the dotted names that overrides use."""
     flat: dict[str, Any] = {}
     for key, value in values.items():
         is_section = isinstance(value, Mapping)
@@ -66,28 +75,40 @@ def _locate(name: str, beside: Path, folder: str) -> Path:
     return _ROOT / folder / f"{name}.yaml"
 
 
-def _read(path: Path, folder: str, descendants: tuple[Path, ...]) -> dict[str, Any]:
+def _preset_name(path: Path) -> str:
+    return path.relative_to(_ROOT).with_suffix("").as_posix()
+
+
+def _files(
+    path: Path, folder: str, into_presets: bool = True, descendants: tuple[Path, ...] = ()
+) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Yields each file that `path` extends with its own values, and then `path` itself."""
     if path.resolve() in descendants:
         raise UserError(f"{path} extends itself")
-    values = _parse(path.read_bytes(), str(path))
+    values = parse_yaml(path.read_bytes(), str(path))
     if not isinstance(values, dict):
         raise UserError(f"{path}: expected settings of the form `name: value`")
     parents = values.pop("extends", [])
-    inherited: dict[str, Any] = {}
-    for name in parents if isinstance(parents, list) else [parents]:
-        parent = _locate(str(name), path.parent, folder)
-        inherited = _merge(inherited, _read(parent, folder, (*descendants, path.resolve())))
-    return _merge(inherited, values)
+    if into_presets or not path.is_relative_to(_ROOT):
+        for name in parents if isinstance(parents, list) else [parents]:
+            parent = _locate(str(name), path.parent, folder)
+            yield from _files(parent, folder, into_presets, (*descendants, path.resolve()))
+    yield path, values
 
 
-def _parse(text: str | bytes, source: str) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{source}, line {line}: {error.problem}") from None
-    except yaml.YAMLError:
-        raise UserError(f"{source}: not UTF-8 text. Save it as UTF-8.") from None
+def _merged(files: Iterable[dict[str, Any]], overrides: Overrides) -> dict[str, Any]:
+    values = functools.reduce(_merge, files, dict[str, Any]())
+    for name, value in parse_overrides(overrides).items():
+        if name.count(".") > MAX_DEPTH:
+            raise UserError(f"{_shortened(name)} is nested too deeply")
+        for key in reversed(name.split(".")):
+            value = {key: value}
+        values = _merge(values, value)
+    return values
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:60]}…"
 
 
 def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

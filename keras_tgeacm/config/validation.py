@@ -1,7 +1,7 @@
 """Checks settings before any work, and names what is wrong."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import pydantic
 
@@ -14,10 +14,9 @@ class Section(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-SectionT = TypeVar("SectionT", bound=pydantic.BaseModel)
-
-
-def validate(section: type[SectionT], values: Mapping[str, Any], prefix: str = "") -> SectionT:
+def validate[SectionT: pydantic.BaseModel](
+    section: type[SectionT], values: Mapping[str, Any], prefix: str = ""
+) -> SectionT:
     """Builds `section`, or raises a UserError about its first bad setting."""
     try:
         return section.model_validate(values)

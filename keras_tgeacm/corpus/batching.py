@@ -1,7 +1,8 @@
 """Batches of similar length. Each is a function of the seed and its step, so a run can resume."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +10,25 @@ import tensorflow as tf
 
 from keras_tgeacm.config.settings import TrainingSettings
 from keras_tgeacm.corpus.encoded import Examples, Labels, Rows
-from keras_tgeacm.text.vocabulary import END, PAD
+from keras_tgeacm.text.codec import Prompt, joined_turns, last_values
+from keras_tgeacm.text.pipeline import TextPipeline, padded_posts
 
 _POOL_BATCHES = 1024
+
+type Reader = Callable[[tf.Tensor], Mapping[str, tf.Tensor]]
+"""From `[batch]` row numbers to some fields of a batch."""
 
 
 class Batch(NamedTuple):
     post: tf.Tensor
-    """`[batch, time]` token ids, padded on the right, at least one a row."""
+    """`[batch, time]` token ids. This and the next three are the fields of a `Prompt`."""
+    context: tf.Tensor
+    turns: tf.Tensor
+    sources: tf.Tensor
     reply: tf.Tensor
     """`[batch, time]`: the tokens to predict, with the end token unless the reply was cut."""
+    targets: tf.Tensor
+    """`reply`, with unknown words as `sources` has them."""
     post_emotion: tf.Tensor
     """`[batch, emotions]`, multi-hot."""
     reply_emotion: tf.Tensor
@@ -30,17 +40,22 @@ class Batch(NamedTuple):
     seed: tf.Tensor
     """`[batch]`: the source of all randomness in that row."""
 
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt(self.post, self.context, self.turns, self.sources)
 
+
+@dataclass(frozen=True)
 class Batches:
-    """All of it is graph ops. A Python generator can deadlock when its iterator is collected."""
+    """The batches of a split, as graph ops. A Python generator can deadlock when collected."""
 
-    def __init__(
-        self, examples: Examples, settings: TrainingSettings, max_length: int, shuffle: bool
-    ) -> None:
-        self.examples = examples
-        self.settings = settings
-        self.max_length = max_length
-        self.shuffle = shuffle
+    examples: Examples
+    """Its labels go into each batch, with `weight` and `seed`."""
+    read_texts: Reader
+    lengths: tuple[np.ndarray, np.ndarray]
+    """Of each post and each reply. A batch holds rows that are alike in both."""
+    settings: TrainingSettings
+    shuffle: bool
 
     def __len__(self) -> int:
         return math.ceil(len(self.examples) / self.settings.batch_size)
@@ -66,19 +81,27 @@ class Batches:
         )
         options.autotune.enabled = False
         with tf.device("CPU"):
+            readers = (
+                self.read_texts,
+                _label_reader("post", self.examples.post_labels),
+                _label_reader("reply", self.examples.reply_labels),
+            )
+
+            def assemble(rows: tf.Tensor, weight: tf.Tensor, seed: tf.Tensor) -> dict:
+                fields = {name: value for read in readers for name, value in read(rows).items()}
+                return {**fields, "weight": weight, "seed": seed}
+
             plans = epoch_numbers.flat_map(plain(self._planner())).skip(skipped)
-            batches = plans.map(plain(self._assembler()))
+            batches = plans.map(plain(assemble))
         batches = batches.apply(tf.data.experimental.assert_cardinality(cardinality))
         return batches.prefetch(2).with_options(options)
 
     def _planner(self) -> Callable[[tf.Tensor], tf.data.Dataset]:
         """From an epoch's number to the rows, weights and seeds of each of its batches."""
-        examples, size, count = self.examples, self.settings.batch_size, len(self.examples)
-        post_lengths, reply_lengths = (
-            tf.constant(rows.lengths.clip(max=self.max_length), tf.int32)
-            for rows in (examples.posts, examples.replies)
-        )
-        classes = examples.reply_labels.primary + 1
+        size, count = self.settings.batch_size, len(self.examples)
+        post_lengths, reply_lengths = (tf.constant(each, tf.int32) for each in self.lengths)
+        longest = max(int(each.max()) for each in self.lengths)
+        classes = self.examples.reply_labels.primary + 1
         chances = np.cumsum(np.bincount(classes)[classes] ** -self.settings.balance)
         chances = tf.constant(chances / chances[-1])
         # Strips of similar post length, each sorted by reply length, pad neither side much.
@@ -97,7 +120,7 @@ class Batches:
                 )
                 order = tf.argsort(tf.random.stateless_uniform([len(self)], seeds[1]))
             for lengths, batches in ((post_lengths, _POOL_BATCHES), (reply_lengths, strip_batches)):
-                keys = places // (size * batches) * (self.max_length + 1) + tf.gather(lengths, rows)
+                keys = places // (size * batches) * (longest + 1) + tf.gather(lengths, rows)
                 rows = tf.gather(rows, tf.argsort(keys, stable=True))
             slots = order[:, None] * size + tf.range(size)
             return tf.data.Dataset.from_tensor_slices(
@@ -110,42 +133,44 @@ class Batches:
 
         return plan
 
-    def _assembler(self) -> Callable[..., dict[str, tf.Tensor]]:
-        examples = self.examples
-        posts, replies = _text_reader(examples.posts), _text_reader(examples.replies)
-        post_labels, reply_labels = map(
-            _label_reader, (examples.post_labels, examples.reply_labels)
-        )
 
-        def assemble(rows: tf.Tensor, weight: tf.Tensor, seed: tf.Tensor) -> dict[str, tf.Tensor]:
-            post, lengths = posts(rows, self.max_length, 0)
-            post += tf.one_hot(tf.where(lengths > 0, -1, 0), tf.shape(post)[1], END, PAD)
-            reply, lengths = replies(rows, self.max_length, 1)
-            reply += tf.one_hot(lengths, tf.shape(reply)[1], END, PAD)
-            emotions, labels = zip(post_labels(rows), reply_labels(rows), strict=True)
-            return Batch(post, reply, *emotions, *labels, weight, seed)._asdict()  # type: ignore[call-arg]
+def word_batches(
+    examples: Examples, text: TextPipeline, settings: TrainingSettings, shuffle: bool
+) -> Batches:
+    """Returns batches of `Batch` fields, from examples that hold `text.ids`."""
+    own = text.settings
+    with tf.device("CPU"):
+        posts, replies = _ragged(examples.posts), _ragged(examples.replies)
+        contexts, turns = _ragged(examples.contexts), _ragged(examples.turns)
 
-        return assemble
+    def read(rows: tf.Tensor) -> dict[str, tf.Tensor]:
+        post = padded_posts(last_values(tf.gather(posts, rows), own.max_length), text.pad)
+        context = marks = post[:, :0]
+        if own.context_turns:
+            numbers = tf.gather(contexts, rows)
+            earlier = numbers.with_values(tf.gather(turns, numbers.values))
+            context, marks = joined_turns(earlier, own.context_length, text.pad)
+        reply = tf.gather(replies, rows)
+        lengths = tf.cast(reply.row_lengths(), tf.int32)
+        width = tf.clip_by_value(tf.reduce_max(lengths), 1, own.max_length) + 1
+        targets = reply.to_tensor(text.pad, shape=[tf.size(rows), width])
+        targets += tf.one_hot(lengths, width, text.end, text.pad)
+        prompt = text.prompt(post, context, marks)
+        return {**prompt._asdict(), "reply": text.known(targets), "targets": targets}
 
-
-def _text_reader(texts: Rows) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
-    values, offsets = (
-        tf.constant(np.append(texts.values, np.int32(PAD))),
-        tf.constant(texts.offsets),
+    post_lengths, reply_lengths = (
+        rows.lengths.clip(max=own.max_length) for rows in (examples.posts, examples.replies)
     )
-
-    def read(rows: tf.Tensor, limit: int, spare: int) -> tuple[tf.Tensor, tf.Tensor]:
-        """The rows, cut after `limit` tokens and `spare` more, and their whole lengths."""
-        starts = tf.gather(offsets, rows)
-        lengths = tf.gather(offsets, rows + 1) - starts
-        columns = tf.range(tf.clip_by_value(tf.reduce_max(lengths), 1, limit) + spare)
-        places = tf.where(columns < lengths[:, None], starts[:, None] + columns, len(texts.values))
-        return tf.gather(values, places), lengths
-
-    return read
+    return Batches(examples, read, (post_lengths, reply_lengths), settings, shuffle)
 
 
-def _label_reader(labels: Labels) -> Callable[[tf.Tensor], list[tf.Tensor]]:
+def _ragged(rows: Rows) -> tf.RaggedTensor:
+    return tf.RaggedTensor.from_row_splits(rows.values, rows.offsets, validate=False)
+
+
+def _label_reader(side: str, labels: Labels) -> Reader:
     sets = tf.constant(labels.sets)
-    tables = (labels.multi_hot, labels.primary_of_set)
-    return lambda rows: [tf.gather(table, tf.gather(sets, rows)) for table in tables]
+    tables = {f"{side}_emotion": labels.multi_hot, f"{side}_label": labels.primary_of_set}
+    return lambda rows: {
+        name: tf.gather(table, tf.gather(sets, rows)) for name, table in tables.items()
+    }

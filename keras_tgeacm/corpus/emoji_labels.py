@@ -17,7 +17,7 @@ _GENDER = re.compile("\u200d[♀♂]$")
 
 
 def emoji_class(sequence: str) -> str:
-    """An emoji without skin tone or gender. Other joined sequences are emoji of their own."""
+    """Returns an emoji without skin tone or gender. Other joined sequences stay whole."""
     return _GENDER.sub("", canonical_emotion(sequence))
 
 

@@ -11,20 +11,22 @@ NEUTRAL = "other"
 SIX = ("other", "like", "sad", "disgust", "angry", "happy")
 """The classes of ESTC and NLPCC 2017, in the order of their ids."""
 
-# The nearest of the six for the classes of CPED, EmpatheticDialogues and MojiTalk.
+# The nearest of the six for the classes of CPED, EmpatheticDialogues, GoEmotions and MojiTalk.
 _NEAREST_OF_SIX = {
-    "like": "love grateful caring trusting faithful impressed "
+    "like": "love grateful caring trusting faithful impressed admiration approval gratitude "
     "❤ ♥ 😍 😘 💕 💖 💙 💜 👍 👌 👏 🙏 💯 💪 ✨",
-    "sad": "depress disappointed devastated lonely guilty ashamed "
+    "sad": "depress disappointed devastated lonely guilty ashamed disappointment grief remorse "
     "😭 😢 😔 😞 😩 😫 😣 😖 💔 😕 😪 😓",
-    "disgust": "jealous contempt 😒 😑 😐 😷 🙅 👎",
-    "angry": "furious annoyed 😡 😠 😤",
-    "happy": "relaxed excited content proud hopeful confident 😂 😊 ☺ 😁 😄 😌 😉 😋 😜 😎 🙌 ✌ 🎉",
+    "disgust": "jealous contempt disapproval 😒 😑 😐 😷 🙅 👎",
+    "angry": "furious annoyed annoyance 😡 😠 😤",
+    "happy": "relaxed excited content proud hopeful confident amusement excitement optimism pride "
+    "relief 😂 😊 ☺ 😁 😄 😌 😉 😋 😜 😎 🙌 ✌ 🎉",
 }
 _UNPLACED_POLARITY = {
-    1: "positive positive-other anticipating prepared",
-    -1: "negative negative-other fear worried terrified anxious apprehensive embarrassed",
-    0: "surprise astonished non-neutral nostalgic sentimental",
+    1: "positive positive-other anticipating prepared anticipation trust desire peaceful powerful",
+    -1: "negative negative-other fear worried terrified anxious apprehensive embarrassed "
+    "embarrassment nervousness",
+    0: "surprise astonished non-neutral nostalgic sentimental confusion curiosity realization",
 }
 
 _SIX_OF = {word: name for name, words in _NEAREST_OF_SIX.items() for word in [name, *words.split()]}
@@ -39,7 +41,7 @@ _LIST_SEPARATOR = re.compile(r"[,;|/、，；]")
 
 
 def parse_emotions(value: object) -> tuple[str, ...]:
-    """A label as a file holds it (a name, a list, `like, happy` or nothing), primary first."""
+    """Returns the emotions in a name, a list, `like, happy` or nothing, primary first."""
     if isinstance(value, str):
         return _parse_text(value)
     if isinstance(value, list | tuple):
@@ -53,6 +55,8 @@ def parse_emotions(value: object) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _parse_text(text: str) -> tuple[str, ...]:
+    if text.strip().lower() in ("n/a", "#n/a", "nan"):  # How spreadsheets and pandas write a gap.
+        return ()
     parts = (part.strip(" []'\"") for part in _LIST_SEPARATOR.split(text))
     return combine_emotions(canonical_emotion(part) for part in parts)
 
@@ -64,18 +68,18 @@ def combine_emotions(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def order_emotions(names: Iterable[str]) -> list[str]:
-    """The distinct names: those of the six in their order, then the rest alphabetically."""
+    """Returns the distinct names: those of the six in their order, then the rest alphabetically."""
     present = set(names)
     return [name for name in SIX if name in present] + sorted(present.difference(SIX))
 
 
 def polarity(name: str) -> int:
-    """1 for a pleasant emotion, -1 for an unpleasant one, and 0 for neither or unknown."""
+    """Returns 1 for a pleasant emotion, -1 for an unpleasant one, and 0 for neither or unknown."""
     return _POLARITY.get(canonical_emotion(name), 0)
 
 
 def nearest_of_six(name: str) -> str | None:
-    """The class among the six that holds `name`; none holds fear or surprise."""
+    """Returns the class among the six that holds `name`; none holds fear or surprise."""
     return _SIX_OF.get(name)
 
 

@@ -1,7 +1,7 @@
 """A split held in memory as flat arrays of numbers, so that it is tokenized only once."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Self
@@ -12,6 +12,7 @@ import tensorflow as tf
 from keras_tgeacm.corpus.emotions import NEUTRAL
 from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.runtime import LANES
+from keras_tgeacm.text.codec import last_bytes
 from keras_tgeacm.text.tokenizer import Tokenizer, as_tensor
 
 _CHUNK_PAIRS = 32_768
@@ -34,6 +35,10 @@ class Rows:
         values = np.concatenate([part.values for part in parts])
         return cls.from_lengths(values, np.concatenate([part.lengths for part in parts]))
 
+    @classmethod
+    def empty(cls, count: int) -> Self:
+        return cls(np.zeros(0, np.int32), np.zeros(count + 1, np.int64))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -48,7 +53,7 @@ class Rows:
 
     def expanded(self, tokens_of_value: Self) -> Self:
         """Each value replaced by the row of `tokens_of_value` that it numbers."""
-        if (tokens_of_value.lengths == 1).all():
+        if not len(self) or (tokens_of_value.lengths == 1).all():
             return replace(self, values=tokens_of_value.values[self.values])
         parts = []
         for start in range(0, len(self), _CHUNK_PAIRS):
@@ -92,39 +97,78 @@ class Labels:
 
 @dataclass(frozen=True)
 class Examples:
+    """A split as numbers. The texts are empty for a model that has its own codec."""
+
     posts: Rows
     replies: Rows
+    turns: Rows
+    """The turns that contexts consist of. Many pairs share one."""
+    contexts: Rows
+    """Each pair's earlier turns, oldest first, as numbers of rows of `turns`."""
     post_labels: Labels
     reply_labels: Labels
+    pairs: Callable[[], Iterator[Pair]]
+    """Reads the split again, as text."""
 
     def __len__(self) -> int:
         return len(self.posts)
 
+    def with_ids(self, ids_of_words: Rows) -> Self:
+        """Returns these examples with each numbered word replaced by its tokens' ids."""
+        texts = {"posts": self.posts, "replies": self.replies, "turns": self.turns}
+        expanded: dict = {name: rows.expanded(ids_of_words) for name, rows in texts.items()}
+        return replace(self, **expanded)
+
 
 def segment_pairs(
-    pairs: Iterable[Pair], emotions: Sequence[str], tokenizer: Tokenizer
+    pairs: Callable[[], Iterator[Pair]],
+    emotions: Sequence[str],
+    tokenizer: Tokenizer | None,
+    context_turns: int,
 ) -> tuple[Examples, list[str]]:
-    """The pairs as numbered words, and the word of each number."""
+    """Returns the pairs as numbered words, and the word of each number."""
     numbers: dict[bytes, int] = {}
     label_sets: dict[tuple[str, ...], tuple[str, ...]] = {}
-    texts: tuple[list[Rows], ...] = ([], [])
+    texts: tuple[list[Rows], ...] = ([], [], [])
     labels: tuple[list[tuple[str, ...]], ...] = ([], [])
+    contexts: list[Rows] = []
 
-    def split(chunk: Sequence[str]) -> tuple[Rows, np.ndarray]:
+    def split(chunk: Sequence[str], keeps_end: bool) -> tuple[Rows, Iterable[bytes]]:
+        if tokenizer is None or not chunk:
+            return Rows.empty(len(chunk)), ()
         distinct_texts, text_numbers = tf.unique(as_tensor(chunk))
-        words = tokenizer(distinct_texts)
+        words = tokenizer(last_bytes(distinct_texts) if keeps_end else distinct_texts)
         distinct_words, word_numbers = tf.unique(words.values)
         rows = Rows(word_numbers.numpy(), words.row_splits.numpy())
         return rows.take(text_numbers.numpy()), distinct_words.numpy()
 
-    remaining = iter(pairs)
     with ThreadPoolExecutor(LANES) as lanes:
-        while chunk := list(itertools.islice(remaining, _CHUNK_PAIRS)):
+        for chunk in itertools.batched(pairs(), _CHUNK_PAIRS, strict=False):
             columns = list(zip(*chunk, strict=True))
-            for side, (rows, words) in enumerate(lanes.map(split, columns[:2])):
+            turns, context = _numbered_turns(columns[4], context_turns, sum(map(len, texts[2])))
+            contexts.append(context)
+            sides = lanes.map(split, (*columns[:2], turns), (True, False, True))
+            for side, (rows, words) in zip(texts, sides, strict=True):
                 renumber = np.array([numbers.setdefault(w, len(numbers)) for w in words], np.int32)
-                texts[side].append(replace(rows, values=renumber[rows.values]))
-                labels[side].extend(label_sets.setdefault(s, s) for s in columns[2 + side])
-    posts, replies = map(Rows.joined, texts)
-    examples = Examples(posts, replies, *(Labels.of(side, emotions) for side in labels))
+                side.append(replace(rows, values=renumber[rows.values]))
+            for known, column in zip(labels, columns[2:4], strict=True):
+                known.extend(label_sets.setdefault(names, names) for names in column)
+    posts, replies, all_turns = map(Rows.joined, texts)
+    post_labels, reply_labels = (Labels.of(side, emotions) for side in labels)
+    examples = Examples(
+        posts, replies, all_turns, Rows.joined(contexts), post_labels, reply_labels, pairs
+    )
     return examples, [word.decode() for word in numbers]
+
+
+def _numbered_turns(
+    contexts: Sequence[Sequence[str]], most: int, first: int
+) -> tuple[list[str], Rows]:
+    """The distinct turns among the last `most` of each context, numbered from `first`."""
+    if not most:
+        return [], Rows.empty(len(contexts))
+    numbers: dict[str, int] = {}
+    kept = [[turn for turn in context if turn.strip()][-most:] for context in contexts]
+    values = [numbers.setdefault(turn, first + len(numbers)) for turns in kept for turn in turns]
+    lengths = np.fromiter(map(len, kept), np.int64)
+    return list(numbers), Rows.from_lengths(np.array(values, np.int32), lengths)

@@ -27,13 +27,13 @@ def count_interactions(pairs: Iterable[Pair]) -> Counter[tuple[str, str]]:
 def interaction_matrix(
     counts: Mapping[tuple[str, str], float], emotions: Sequence[str]
 ) -> np.ndarray:
-    """The counts as `[post emotion, reply emotion]`."""
+    """Returns the counts as `[post emotion, reply emotion]`."""
     return np.array([[counts.get((post, reply), 0) for reply in emotions] for post in emotions])
 
 
 def draw_heat_map(
     counts: Mapping[tuple[str, str], float] | np.ndarray, emotions: Sequence[str]
-) -> "Figure":
+) -> Figure:
     """Draws the share of each reply emotion for each post emotion. Each row sums to one."""
     from matplotlib.figure import Figure
 

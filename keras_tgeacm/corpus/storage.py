@@ -9,13 +9,14 @@ import orjson
 from keras_tgeacm.corpus.emotions import parse_emotions
 from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.formats import Format
 from keras_tgeacm.text.files import FilePath, error_at, read_lines
 from keras_tgeacm.text.json_rows import read_json_lines, text_value
 from keras_tgeacm.text.tables import header_key
 
 SPLITS = ("train", "valid", "test")
 DESCRIPTION_FILE = "corpus.json"
-FORMAT_VERSION = 1
+FORMAT = Format()
 
 _FIELD_OF_KEY = {header_key(field): field for field in Pair._fields}
 _FIELDS = frozenset(Pair._fields)
@@ -23,15 +24,20 @@ _FIELDS = frozenset(Pair._fields)
 
 def read_pairs(path: FilePath) -> Iterator[Pair]:
     """Streams the pairs of one split, whether `prepare` or a user wrote it."""
+    return (pair for _, pair in read_numbered_pairs(path))
+
+
+def read_numbered_pairs(path: FilePath) -> Iterator[tuple[int, Pair]]:
+    """Streams (line, pair)."""
     for line, row in read_json_lines(path):
         try:
-            yield _pair(row)
+            yield line, pair_of_row(row)
         except UserError as error:
             raise error_at(path, line, str(error)) from None
 
 
 def read_description(folder: FilePath) -> dict[str, Any]:
-    """What `prepare` recorded about a corpus; empty for a folder written by hand."""
+    """Returns what `prepare` recorded about a corpus; empty for a folder written by hand."""
     path = Path(folder) / DESCRIPTION_FILE
     if not path.exists():
         return {}
@@ -40,15 +46,11 @@ def read_description(folder: FilePath) -> dict[str, Any]:
     except orjson.JSONDecodeError as error:
         raise error_at(path, error.lineno, f"broken JSON ({error.msg}).") from None
     version = description.get("version") if isinstance(description, dict) else None
-    if version != FORMAT_VERSION:
-        raise UserError(
-            f"{path} has format version {version}, and this release reads {FORMAT_VERSION}. "
-            "Upgrade keras-tgeacm, or prepare the corpus again."
-        )
-    return description
+    return FORMAT.upgraded(description, version, path)
 
 
-def _pair(row: Any) -> Pair:
+def pair_of_row(row: Any) -> Pair:
+    """Reads one row of a corpus, as a dict."""
     if not isinstance(row, dict):
         raise UserError("a row must be a JSON object. Convert this file with `tgeacm prepare`.")
     if not row.keys() <= _FIELDS:

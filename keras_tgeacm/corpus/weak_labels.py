@@ -54,7 +54,7 @@ class Labeller(Protocol):
     def description(self) -> str: ...
 
     def label(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
-        """The emotions of each text, primary first."""
+        """Returns the emotions of each text, primary first."""
 
 
 class EmoticonLabeller:
@@ -96,11 +96,11 @@ class LexiconLabeller:
 
 
 def _units(text: str) -> tuple[str, ...]:
-    """Whole Latin words, so that "mad" is not found in "made", and single other characters."""
+    """Splits into Latin words, so that "mad" is not in "made", and single other characters."""
     return tuple(_WORD_OR_CHARACTER.findall(text.lower().replace("’", "'")))
 
 
 def _vote(names: Iterable[str]) -> tuple[str, ...]:
-    """The two most frequent emotions, the earlier first on a tie; with none, `other`."""
+    """Returns the two most frequent emotions, the earlier first on a tie; with none, `other`."""
     votes = Counter(name for name in names if name != NEUTRAL)
     return tuple(name for name, _ in votes.most_common(2)) or (NEUTRAL,)

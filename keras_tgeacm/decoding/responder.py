@@ -1,208 +1,179 @@
 """The Python interface of anything that replies: a live model, an export or a server."""
 
+import itertools
 import math
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from keras_tgeacm.config.decoding import DecodingOptions
-from keras_tgeacm.errors import UserError, unknown_name
+from keras_tgeacm.decoding import requests
+from keras_tgeacm.decoding.answers import Outputs, Reply, Scores, as_text
+from keras_tgeacm.decoding.export_format import EXPORT_FORMAT, Columns, run_version_1
+from keras_tgeacm.decoding.requests import Contexts, Emotions, Request
+from keras_tgeacm.errors import UserError
 from keras_tgeacm.runtime import LANES
-from keras_tgeacm.text.emotion_names import canonical_emotion
-
-Emotion = str | Mapping[str, float] | None
-"""A name, a mix as `"sad=0.7,like=0.3"` or `{"sad": 0.7, "like": 0.3}`, or None to choose."""
-
-Emotions = Emotion | Sequence[Emotion]
-"""One emotion for all posts, or one for each."""
-
-Outputs = Mapping[str, np.ndarray]
-"""The outputs of a signature, each with one row for each post."""
+from keras_tgeacm.text.batches import batches_by_length
 
 BATCH_SIZE = 64
-EXPORT_FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Reply:
-    post: str
-    text: str
-    post_emotion: dict[str, float]
-    """The emotion perceived in the post, as a probability for each name."""
-    response_emotion: dict[str, float]
-    """The emotion that the reply was written with."""
-    cut: bool
-    """Whether the post was longer than the model reads."""
-    attention: list[tuple[str, float]]
-    """Each word of the post, with its mean attention weight over the reply."""
-    alternatives: list[tuple[str, float]]
-    """Up to `n_best` replies with their scores, best first. The first is `text`."""
-
-    @property
-    def perceived(self) -> str:
-        """The name of the post's likeliest emotion."""
-        return max(self.post_emotion, key=self.post_emotion.__getitem__)
-
-    @property
-    def chosen(self) -> str:
-        """The name of the reply's strongest emotion."""
-        return max(self.response_emotion, key=self.response_emotion.__getitem__)
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class Scores(NamedTuple):
-    """How likely given replies are. Each field has one row for each pair."""
-
-    nll: np.ndarray
-    """In nats, end token included."""
-    tokens: np.ndarray
-    characters: np.ndarray
-    """Non-space characters of the reply."""
-    unknown_words: np.ndarray
-    unknown_characters: np.ndarray
-    forecast: np.ndarray
-    """`[pairs, emotions]`: the reply's emotion as forecast from the post alone."""
+_OPTIONS = tuple(DecodingOptions.model_fields)
 
 
 class Responder:
-    """Checks requests, batches them by length and unpacks the answers."""
+    """Checks requests, batches them by length and unpacks the answers. A subclass gives `run`."""
 
     emotions: list[str]
     emotion_frequencies: list[float]
     """The share of each emotion among the training replies."""
     takes_emotion: bool
     default_options: DecodingOptions
+    context_turns = 0
+    gives_likelihood = True
+    _is_version_1 = False
+
+    def run(self, signature: str, inputs: Columns) -> Outputs:
+        """Runs `with_options`, `score_conversation` or `rank` on one batch."""
+        raise NotImplementedError
 
     def reply(
-        self, posts: str | Sequence[str], emotion: Emotions = None, **options: Any
+        self,
+        posts: str | Iterable[str],
+        emotion: Emotions = None,
+        context: Contexts = None,
+        **options: Any,
     ) -> list[Reply]:
-        """One reply for each post. `options` are fields of `DecodingOptions`."""
-        posts = [posts] if isinstance(posts, str) else list(posts)
-        chosen = self.default_options.changed(**options)
-        emotions = self._emotion_requests(emotion, len(posts))
-        rows = _in_batches(lambda *batch: self.run_reply(*batch, options=chosen), posts, emotions)
-        return [self._unpack(post, row) for post, row in zip(posts, rows, strict=True)]
+        """Returns one reply for each post. `options` are fields of `DecodingOptions`."""
+        posts, chosen = requests.texts(posts, "post"), self.default_options.changed(**options)
+        columns = {
+            **self._conversations(posts, context),
+            "emotion": self._emotions(emotion, len(posts)),
+            **{name: [value] * len(posts) for name, value in chosen},
+        }
+        rows = _without_errors(self._in_batches("with_options", columns, "post"))
+        return [Reply.from_outputs(*each, self.emotions) for each in zip(posts, rows, strict=True)]
+
+    def reply_each(self, asked: Sequence[Request]) -> list[Reply | UserError]:
+        """Answers requests that have their own options. A wrong one gets its error in its place."""
+        answers: dict[int, Reply | UserError] = {}
+        inputs: dict[int, dict[str, Any]] = {}
+        for number, (post, context, emotion, options) in enumerate(asked):
+            try:
+                inputs[number] = {
+                    "post": requests.texts([post], "post")[0],
+                    "context": requests.spelled_context(context),
+                    "emotion": requests.spelled_emotion(emotion, self.emotions),
+                    **{name: getattr(options or self.default_options, name) for name in _OPTIONS},
+                }
+            except UserError as error:
+                answers[number] = error
+        names = next(iter(inputs.values()), ["post"])
+        columns = {name: [row[name] for row in inputs.values()] for name in names}
+        rows = self._in_batches("with_options", columns, "post")
+        for number, row in zip(inputs, rows, strict=True):
+            reply = Reply.from_outputs(asked[number].post, row, self.emotions)
+            answers[number] = UserError(as_text(row["error"])) if row["error"] else reply
+        return [answers[number] for number in range(len(asked))]
 
     def score(
-        self, posts: Sequence[str], responses: Sequence[str], emotion: Emotions = None
+        self,
+        posts: Iterable[str],
+        responses: Iterable[str],
+        emotion: Emotions = None,
+        context: Contexts = None,
     ) -> Scores:
-        """Scores `responses` given the posts alone, or given the posts and `emotion`."""
-        if len(posts) != len(responses):
-            raise UserError(f"{len(posts)} posts came with {len(responses)} responses")
-        emotions = self._emotion_requests(emotion, len(posts))
-        rows = _in_batches(self.run_score, responses, posts, emotions)
+        """Scores `responses` given the conversations alone, or given them and `emotion`."""
+        posts, responses = requests.texts(posts, "post"), requests.texts(responses, "response")
+        columns = {
+            **self._conversations(posts, context),
+            "response": requests.one_each(responses, len(posts), "responses"),
+            "emotion": self._emotions(emotion, len(posts)),
+        }
+        rows = _without_errors(self._in_batches("score_conversation", columns, "response"))
         return Scores(*(np.array([row[name] for row in rows]) for name in Scores._fields))
 
+    def rank(
+        self, posts: Iterable[str], candidates: Iterable[Iterable[str]], context: Contexts = None
+    ) -> list[np.ndarray]:
+        """Returns, for each post, a number for each of its candidates. Higher fits better."""
+        posts = requests.texts(posts, "post")
+        lists = requests.one_each(candidates, len(posts), "lists of candidates")
+        lists = [requests.texts(each, "candidate") for each in lists]
+        columns = {
+            name: [value for value, each in zip(column, lists, strict=True) for _ in each]
+            for name, column in self._conversations(posts, context).items()
+        }
+        columns["response"] = list(itertools.chain.from_iterable(lists))
+        # In the given order, a batch repeats its conversations and replies, and reads each once.
+        fits = iter([row["fit"] for row in self._in_batches("rank", columns, None)])
+        return [np.fromiter(fits, np.float32, len(each)) for each in lists]
+
     def description(self) -> dict[str, Any]:
-        """What a caller of an export needs to know, as JSON values."""
+        """Returns what a caller of an export needs to know, as JSON values."""
         return {
-            "format_version": EXPORT_FORMAT_VERSION,
+            "format_version": EXPORT_FORMAT.version,
             "emotions": list(self.emotions),
             "emotion_frequencies": list(self.emotion_frequencies),
             "takes_emotion": self.takes_emotion,
-            "default_options": self.default_options.changed().model_dump(),
+            "context_turns": self.context_turns,
+            "gives_likelihood": self.gives_likelihood,
+            # A value for every input of `with_options` but the post and the emotion.
+            "default_options": {**self.default_options.changed().model_dump(), "context": ""},
         }
 
     def adopt(self, description: Mapping[str, Any]) -> None:
         """Takes on the `description` of the model that answers for this object."""
-        if description["format_version"] != EXPORT_FORMAT_VERSION:
-            raise UserError("the export comes from a later release. Upgrade keras-tgeacm.")
+        version = description["format_version"]
+        description = EXPORT_FORMAT.upgraded(dict(description), version, "the export")
+        self._is_version_1 = version == 1
         self.emotions = description["emotions"]
         self.emotion_frequencies = description["emotion_frequencies"]
         self.takes_emotion = description["takes_emotion"]
-        self.default_options = DecodingOptions(**description["default_options"])
+        self.context_turns = description["context_turns"]
+        self.gives_likelihood = description["gives_likelihood"]
+        options = description["default_options"]
+        self.default_options = DecodingOptions(**{name: options[name] for name in _OPTIONS})
 
-    def run_reply(self, *batch: list[str], options: DecodingOptions) -> Outputs:
-        """The `with_options` signature on a batch of posts and emotions."""
-        raise NotImplementedError
+    def _conversations(self, posts: list[str], context: Contexts) -> Columns:
+        contexts = requests.one_each(context, len(posts), "contexts")
+        spelled = [requests.spelled_context(turns) for turns in contexts]
+        return {"post": posts, "context": spelled}
 
-    def run_score(self, responses: list[str], posts: list[str], emotions: list[str]) -> Outputs:
-        """The `score` signature on one batch."""
-        raise NotImplementedError
+    def _emotions(self, emotion: Emotions, count: int) -> list[str]:
+        if isinstance(emotion, str | Mapping):
+            return [requests.spelled_emotion(emotion, self.emotions)] * count
+        each = requests.one_each(emotion, count, "emotions")
+        return [requests.spelled_emotion(one, self.emotions) for one in each]
 
-    def _emotion_requests(self, emotion: Emotions, count: int) -> list[str]:
-        if emotion is None or isinstance(emotion, str | Mapping):
-            return [self._emotion_request(emotion)] * count
-        if len(emotion) != count:
-            raise UserError(f"{count} posts came with {len(emotion)} emotions")
-        return [self._emotion_request(each) for each in emotion]
+    def _in_batches(
+        self, signature: str, columns: Columns, sorted_by: str | None
+    ) -> list[dict[str, Any]]:
+        """Runs rows of similar length together, a batch in each lane, and restores their order."""
+        count = len(columns["post"])
+        lengths = list(map(len, columns[sorted_by])) if sorted_by else range(count)
+        batches = batches_by_length(lengths, min(BATCH_SIZE, max(math.ceil(count / LANES), 4)))
+        rows: list[Any] = [None] * count
 
-    def _emotion_request(self, emotion: Emotion) -> str:
-        """An emotion in the one spelling that the graph reads."""
-        if not emotion or emotion == "auto":
-            return ""
-        parts: list[Any]
-        if isinstance(emotion, str) and emotion in self.emotions:
-            parts = [(emotion, 1)]
-        elif isinstance(emotion, str):
-            split = (re.split("[=:：]", part, maxsplit=1) for part in re.split("[,+，]", emotion))
-            parts = [(name, weight[0] if weight else 1) for name, *weight in split]
+        def run_batch(batch: list[int]) -> None:
+            inputs = {name: [column[row] for row in batch] for name, column in columns.items()}
+            if self._is_version_1:
+                outputs = run_version_1(self.run, signature, inputs)
+            else:
+                outputs = self.run(signature, inputs)
+            for place, row in enumerate(batch):
+                rows[row] = {name: values[place] for name, values in outputs.items()}
+
+        if len(batches) == 1:
+            run_batch(batches[0])
         else:
-            parts = list(emotion.items())
-        weights = [(self._emotion_name(name), _weight(name, weight)) for name, weight in parts]
-        total = sum(weight for _, weight in weights)
-        if not total:
-            raise UserError(f"the emotion mix {emotion!r} needs a weight above zero")
-        return ",".join(f"{name}={weight / total:.9f}" for name, weight in weights)
-
-    def _emotion_name(self, name: str) -> str:
-        for spelling in (name, canonical_emotion(name)):
-            if spelling in self.emotions:
-                return spelling
-        raise UserError(unknown_name("emotion", name.strip(), self.emotions))
-
-    def _unpack(self, post: str, row: Mapping[str, Any]) -> Reply:
-        def by_name(key: str) -> dict[str, float]:
-            return dict(zip(self.emotions, row[key].tolist(), strict=True))
-
-        attention = zip(row["post_words"], row["attention"].tolist(), strict=True)
-        alternatives = zip(row["alternatives"], row["scores"].tolist(), strict=True)
-        return Reply(
-            post=post,
-            text=_text(row["response"]),
-            post_emotion=by_name("post_emotion"),
-            response_emotion=by_name("response_emotion"),
-            cut=bool(row["cut"]),
-            attention=[(_text(word).lstrip("▁"), weight) for word, weight in attention if word],
-            alternatives=[(_text(text), score) for text, score in alternatives][: row["found"]],
-        )
+            with ThreadPoolExecutor(LANES) as lanes:
+                list(lanes.map(run_batch, batches))
+        return rows
 
 
-def _in_batches(run: Callable[..., Outputs], *columns: Sequence[str]) -> list[dict[str, Any]]:
-    """Runs rows of similar length together, a batch in each lane, and restores their order."""
-    order = sorted(range(len(columns[0])), key=lambda row: len(columns[0][row]))
-    size = min(BATCH_SIZE, max(math.ceil(len(order) / LANES), 4))
-    batches = [order[start : start + size] for start in range(0, len(order), size)]
-    rows: list[Any] = [None] * len(order)
-
-    def run_batch(batch: list[int]) -> None:
-        outputs = run(*([column[row] for row in batch] for column in columns))
-        for place, row in enumerate(batch):
-            rows[row] = {name: values[place] for name, values in outputs.items()}
-
-    if len(batches) == 1:
-        run_batch(batches[0])
-    else:
-        with ThreadPoolExecutor(LANES) as lanes:
-            list(lanes.map(run_batch, batches))
+def _without_errors(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    for row in rows:
+        if row["error"]:
+            raise UserError(as_text(row["error"]))
     return rows
-
-
-def _weight(name: str, value: Any) -> float:
-    try:
-        weight = float(value)
-    except (TypeError, ValueError):
-        weight = math.nan
-    if not 0 <= weight < math.inf:
-        raise UserError(f"the weight of emotion {name!r} must be a number from 0 up, not {value!r}")
-    return weight
-
-
-def _text(value: str | bytes) -> str:
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

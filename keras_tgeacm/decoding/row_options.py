@@ -1,43 +1,33 @@
 """Decoding options as tensors with one value a row, so that any requests can share a batch."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self, get_args
+from typing import Any, Self, get_args
 
 import tensorflow as tf
 
 from keras_tgeacm.config.decoding import DecodingOptions
+from keras_tgeacm.decoding.rules import RULES, Contrast, Rule
 
 _FIELDS = DecodingOptions.model_fields
 _DTYPES = {int: tf.int32, float: tf.float32, bool: tf.bool}
 OPTION_DTYPES = {name: _DTYPES.get(f.annotation, tf.string) for name, f in _FIELDS.items()}  # type: ignore[arg-type]
 
-RULES = frozenset(
-    {
-        "no_repeat_ngram",
-        "repetition_penalty",
-        "emoticon_penalty",
-        "emotion_strength",
-        "anti_generic",
-        "topic_bonus",
-        "block_words",
-    }
-)
 PLAIN_FEATURES = frozenset({"beam", "draw_emotion"})
-ALL_FEATURES = PLAIN_FEATURES | RULES | {"sample", "top_p"}
+ALL_FEATURES = PLAIN_FEATURES | {rule.option for rule in RULES} | {"sample", "top_p"}
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most"}
 
 
-def features_of(options: DecodingOptions) -> frozenset[str]:
-    """The parts of the search that `options` switch on. A graph leaves out all the others."""
-    changed = {name for name, field in _FIELDS.items() if getattr(options, name) != field.default}
-    return ALL_FEATURES & (changed | {options.search})
+def features_of(columns: Mapping[str, Sequence[Any]]) -> frozenset[str]:
+    """The parts of the search that any row's options switch on. A graph leaves out the others."""
+    changed = {name for name, field in _FIELDS.items() if set(columns[name]) - {field.default}}
+    return ALL_FEATURES & changed.union(columns["search"])
 
 
 def needs_only_plain_features(columns: Mapping[str, tf.Tensor]) -> tf.Tensor:
     """Whether no row samples or has a rule on."""
-    are_off = [tf.equal(columns[name], _FIELDS[name].default) for name in sorted(RULES)]
+    are_off = [tf.equal(columns[rule.option], _FIELDS[rule.option].default) for rule in RULES]
     return tf.reduce_all([tf.not_equal(columns["search"], "sample"), *are_off])
 
 
@@ -56,10 +46,24 @@ class RowOptions:
 
     @classmethod
     def constant(cls, options: DecodingOptions, rows: tf.Tensor) -> Self:
-        return cls(option_columns(options, rows), features_of(options))
+        features = features_of({name: [getattr(options, name)] for name in _FIELDS})
+        return cls(option_columns(options, rows), features)
 
     def __getitem__(self, name: str) -> tf.Tensor:
         return self.columns[name]
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for rule in RULES if rule.option in self.features]
+
+    @property
+    def contrasts(self) -> list[Contrast]:
+        return [rule for rule in self.rules if isinstance(rule, Contrast)]
+
+    @property
+    def needs_shortlist(self) -> bool:
+        """Whether anything can lift a word above the likeliest ones."""
+        return bool(self.rules) or "sample" in self.features
 
     def is_search(self, name: str) -> tf.Tensor:
         return tf.equal(self["search"], name)
@@ -69,36 +73,26 @@ class RowOptions:
         return replace(self, columns={k: tf.gather(v, rows) for k, v in self.columns.items()})
 
 
-def check_columns(columns: Mapping[str, tf.Tensor], rows: tf.Tensor) -> list[tf.Operation]:
-    """Graph assertions of the limits that `DecodingOptions` sets in Python."""
+def checked_columns(
+    columns: Mapping[str, tf.Tensor], rows: tf.Tensor
+) -> tuple[dict[str, tf.Tensor], tf.Tensor]:
+    """Returns the options with defaults in the rows that break a limit, and each row's error."""
+    errors = tf.fill([rows], "")
+    for is_within, message in _limits(columns):
+        errors = tf.where(is_within, errors, message)
+    is_valid, defaults = tf.equal(errors, ""), option_columns(DecodingOptions(), rows)
+    return {name: tf.where(is_valid, columns[name], defaults[name]) for name in defaults}, errors
+
+
+def _limits(columns: Mapping[str, tf.Tensor]) -> Iterator[tuple[tf.Tensor, str]]:
+    """The limits that `DecodingOptions` sets in Python: which rows keep each, and its message."""
+    yield columns["min_length"] <= columns["max_length"], "min_length must not exceed max_length"
     searches = get_args(_FIELDS["search"].annotation)
     is_known = tf.reduce_any(tf.equal(columns["search"][:, None], searches), axis=1)
-    checks = [
-        require(is_known, f"search must be one of {', '.join(searches)}", columns["search"]),
-        require(
-            columns["min_length"] <= columns["max_length"],
-            "min_length must not exceed max_length",
-            columns["min_length"],
-        ),
-    ]
-    for name, values in columns.items():
-        checks.append(
-            tf.Assert(tf.equal(tf.size(values), rows), [f"{name} needs one value a post"])
-        )
-        bounds = [
-            (bound, getattr(limit, bound))
-            for limit in (_FIELDS[name].metadata if name in _FIELDS else ())
-            for bound in _BOUNDS
-            if hasattr(limit, bound)
-        ]
+    yield is_known, f"search must be one of {', '.join(searches)}"
+    for name, field in _FIELDS.items():
+        bounds = [(b, getattr(m, b)) for m in field.metadata for b in _BOUNDS if hasattr(m, b)]
         if bounds:
-            within = tf.reduce_all([getattr(operator, b)(values, at) for b, at in bounds], axis=0)
+            within = [getattr(operator, bound)(columns[name], at) for bound, at in bounds]
             limits = " and ".join(f"{_BOUNDS[bound]} {at}" for bound, at in bounds)
-            checks.append(require(within, f"{name} must be {limits}", values))
-    return checks
-
-
-def require(is_valid: tf.Tensor, message: str, values: tf.Tensor) -> tf.Operation:
-    """Fails the request with `message` and the values that are not valid."""
-    offending = tf.gather_nd(values, tf.where(~is_valid))
-    return tf.raw_ops.Assert(condition=tf.reduce_all(is_valid), data=[f"{message}:", offending])
+            yield tf.reduce_all(within, axis=0), f"{name} must be {limits}"

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from keras_tgeacm.decoding.candidates import candidates, contrasts_of, needs_shortlist
+from keras_tgeacm.decoding.candidates import candidates
 from keras_tgeacm.decoding.contract import Decodable
 from keras_tgeacm.decoding.row_options import RowOptions
 from keras_tgeacm.decoding.selection import (
@@ -13,7 +13,8 @@ from keras_tgeacm.decoding.selection import (
     sampling_ranks,
 )
 from keras_tgeacm.layers.noise import Noise
-from keras_tgeacm.text.vocabulary import END, START
+from keras_tgeacm.layers.state import changing_parts, take, with_changing_parts
+from keras_tgeacm.text.codec import Copyable
 
 
 class Hypotheses(NamedTuple):
@@ -27,29 +28,36 @@ class Hypotheses(NamedTuple):
 
 
 def search(
-    model: Decodable, state: Any, post: tf.Tensor, options: RowOptions, noise: Noise
+    model: Decodable,
+    state: Any,
+    post: tf.Tensor,
+    options: RowOptions,
+    noise: Noise,
+    copyable: Copyable | None = None,
 ) -> Hypotheses:
     """Runs one search for each row of `post`, and returns all finished hypotheses.
 
     `state` holds a row for each search, and then as many again for each contrast. A finished
     hypothesis leaves the batch and narrows its beam, so no work is spent on it.
     """
-    runs = 1 + len(contrasts_of(options))
+    text, runs = model.text, 1 + len(options.contrasts)
     width = tf.where(options.is_search("beam"), options["beam_width"], 1)
-    count = tf.maximum(width, options["top_k"]) if needs_shortlist(options) else width
+    count = tf.maximum(width, options["top_k"]) if options.needs_shortlist else width
     longest = tf.reduce_max(tf.concat([options["max_length"], [1]], axis=0))
 
     def advance(
-        previous: tf.Tensor, live: Hypotheses, state: Any, room: tf.Tensor, done: Hypotheses
+        previous: tf.Tensor, live: Hypotheses, parts: Any, room: tf.Tensor, done: Hypotheses
     ) -> Any:
         time, size = tf.shape(live.words)[1], tf.size(previous)
         own = options.take(live.search)
-        features, state, attention = model.step(model.embed(tf.tile(previous, [runs])), state)
+        vectors = model.embed(tf.tile(text.known(previous), [runs]))
+        features, following, attention = model.step(vectors, with_changing_parts(state, parts))
         words, scores = candidates(
             model,
-            tf.split(features, runs),
-            live.words,
+            _output_inputs_by_run(model, features, following, runs),
             tf.gather(post, live.search),
+            live.words,
+            take(copyable, live.search),
             own,
             tf.gather(count, live.search),
         )
@@ -69,14 +77,15 @@ def search(
             words=tf.concat([grown.words, word[:, None]], axis=1),
             score=grown.score + tf.gather_nd(scores, chosen),
         )
-        ends = tf.equal(word, END) | (time + 1 >= tf.gather(own["max_length"], parents))
+        ends = tf.equal(word, text.end) | (time + 1 >= tf.gather(own["max_length"], parents))
         going, ended = tf.where(~ends)[:, 0], take(grown, tf.where(ends)[:, 0])
-        ended = ended._replace(words=tf.pad(ended.words, [[0, 0], [0, longest - time - 1]]))
+        padding = [[0, 0], [0, longest - time - 1]]
+        ended = ended._replace(words=tf.pad(ended.words, padding, constant_values=text.pad))
         survivors = tf.gather(parents, going) + size * tf.range(runs)[:, None]
         return (
             tf.gather(word, going),
             take(grown, going),
-            take(state, tf.reshape(survivors, [-1])),
+            take(changing_parts(following), tf.reshape(survivors, [-1])),
             tf.tensor_scatter_nd_sub(room, ended.search[:, None], tf.ones_like(ended.search)),
             tf.nest.map_structure(lambda *parts: tf.concat(parts, axis=0), done, ended),
         )
@@ -91,16 +100,17 @@ def search(
         attention = tf.zeros([size, tf.shape(post)[1]])
         return Hypotheses(rows, tf.zeros([size, time], tf.int32), tf.zeros([size]), attention)
 
+    state = take(state, tf.range(runs * tf.size(every)))
     first = (
-        tf.fill(tf.shape(every), START),
+        tf.fill(tf.shape(every), text.start),
         unstarted(every, none),
-        take(state, tf.range(runs * tf.size(every))),
+        changing_parts(state),
         width,
         unstarted(every[:none], longest),
     )
     any_hypotheses = Hypotheses(*(tf.TensorShape([None] * rank) for rank in (1, 2, 1, 2)))
     any_rows = tf.TensorShape([None])
-    any_state = tf.nest.map_structure(lambda part: any_rows + part.shape[1:], state)
+    any_state = [any_rows + part.shape[1:] for part in first[2]]
     return tf.while_loop(
         lambda previous, *_: tf.size(previous) > 0,
         advance,
@@ -110,5 +120,8 @@ def search(
     )[-1]
 
 
-def take(nest: Any, rows: tf.Tensor) -> Any:
-    return tf.nest.map_structure(lambda part: tf.gather(part, rows), nest)
+def _output_inputs_by_run(model: Decodable, features: tf.Tensor, state: Any, runs: int) -> list:
+    """What the output layer reads at this step, apart for each run of the decoder."""
+    inputs = model.output_inputs(tf.expand_dims(features, 1), state)
+    parts = [tf.split(tf.squeeze(part, 1), runs) for part in tf.nest.flatten(inputs)]
+    return [tf.nest.pack_sequence_as(inputs, list(run)) for run in zip(*parts, strict=True)]

@@ -1,23 +1,36 @@
-"""The pairs that systems are tested on, grouped by post."""
+"""The pairs that systems are tested on, grouped by conversation."""
 
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from keras_tgeacm.corpus.emotions import NEUTRAL
 from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.corpus.storage import SPLITS, read_pairs
 from keras_tgeacm.errors import UserError, unknown_name
+from keras_tgeacm.evaluation.statistic import Items
 from keras_tgeacm.text.files import FilePath
 
 BALANCED_PAIRS = 200
 """For each emotion, as in the article."""
 
-Request = tuple[str, str | None]
-"""A post, and the emotion asked for. None leaves the choice to the system."""
+
+class Conversation(NamedTuple):
+    """What a system replies to: a post, and the turns before it."""
+
+    post: str
+    context: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, pair: Pair) -> Conversation:
+        return cls(pair.post, tuple(pair.context))
+
+
+Request = tuple[Conversation, str | None]
+"""A conversation, and the emotion asked for. None leaves the choice to the system."""
 
 
 class HasSplits(Protocol):
@@ -29,28 +42,30 @@ Data = FilePath | HasSplits | Iterable[Pair]
 
 
 class Cases:
-    """A post that occurs in several pairs is one case with several references."""
+    """Test pairs. Those with the same post and context are one case with several references."""
 
     def __init__(self, pairs: Iterable[Pair]) -> None:
         self.pairs = list(pairs)
-        self.references: dict[str, list[str]] = {}
+        self.references: dict[Conversation, list[str]] = {}
         for pair in self.pairs:
-            self.references.setdefault(pair.post, []).append(pair.response)
-        self.posts = list(self.references)
-        self._row_of = {post: row for row, post in enumerate(self.posts)}
+            self.references.setdefault(Conversation.of(pair), []).append(pair.response)
+        self.conversations = list(self.references)
+        self._row_of = {each: row for row, each in enumerate(self.conversations)}
 
-    def rows(self, posts: Iterable[str]) -> list[int]:
-        """The place of each post in `self.posts`."""
-        return [self._row_of[post] for post in posts]
+    def items(self, conversations: Iterable[Conversation]) -> Items:
+        """Returns one item to measure for each of `conversations`, which may repeat."""
+        return Items([self._row_of[each] for each in conversations], len(self.conversations))
 
-    def reference_requests(self, emotions: Sequence[str] | None = None) -> list[tuple[str, str]]:
-        """Each post with each emotion that its references have, once; only `emotions` if given."""
+    def reference_requests(
+        self, emotions: Sequence[str] | None = None
+    ) -> list[tuple[Conversation, str]]:
+        """Pairs each conversation with its references' emotions, or those among `emotions`."""
         labelled = (pair for pair in self.pairs if pair.response_emotion)
-        requests = dict.fromkeys((pair.post, pair.response_emotion[0]) for pair in labelled)
+        requests = dict.fromkeys((Conversation.of(p), p.response_emotion[0]) for p in labelled)
         return [request for request in requests if emotions is None or request[1] in emotions]
 
-    def balanced(self) -> "Cases":
-        """The first 200 pairs of each reply emotion but neutral, or as many as the rarest has."""
+    def balanced(self) -> Cases:
+        """Keeps 200 pairs of each reply emotion but neutral, or as many as the rarest has."""
         places = defaultdict(list)
         for place, pair in enumerate(self.pairs):
             if pair.response_emotion and pair.response_emotion[0] != NEUTRAL:
@@ -63,7 +78,7 @@ class Cases:
 def load_cases(
     data: Data, split: str = "test", limit: int | None = None, balanced: bool = False
 ) -> Cases:
-    """The first `limit` pairs of a file or of a corpus's `split`, or their balanced slice."""
+    """Reads the first `limit` pairs of a file or a corpus's `split`, or their balanced slice."""
     if split not in SPLITS:
         raise UserError(unknown_name("split", split, SPLITS))
     if limit is not None and limit < 1:

@@ -15,6 +15,10 @@ class Metric(NamedTuple):
 
 
 GROUPS = {
+    "Picking the real reply out of ten": {
+        "recall_1_of_10": Metric("Recall, 1 of 10"),
+        "overlap_recall_1_of_10": Metric("Recall of word overlap", NEITHER),
+    },
     "Likelihood of the references": {
         "perplexity": Metric("Perplexity", LOWER, 1),
         "perplexity_given_emotion": Metric("Perplexity given the emotion", LOWER, 1),
@@ -24,6 +28,9 @@ GROUPS = {
     "Relevance": {
         "bleu_1": Metric("BLEU-1", digits=4),
         "bleu_2": Metric("BLEU-2", digits=4),
+        "bleu_4": Metric("BLEU-4", digits=4),
+        "rouge_l": Metric("ROUGE-L", digits=4),
+        "embedding_similarity": Metric("Embedding similarity"),
         "shuffled_bleu_2": Metric("BLEU-2, replies shuffled", NEITHER, 4),
         "post_word_share": Metric("Shares a word with the post", NEITHER),
         "shuffled_post_word_share": Metric("Shares a word, replies shuffled", NEITHER),
@@ -34,6 +41,10 @@ GROUPS = {
         "mean_length": Metric("Mean length in words", NEITHER, 1),
         "commonest_reply_share": Metric("Share of the commonest reply", LOWER),
         "word_loop_share": Metric("A word three times in a row", LOWER),
+    },
+    "Emotion perception": {
+        "perceived_emotion_accuracy": Metric("Perception accuracy"),
+        "commonest_post_emotion_share": Metric("Share of the commonest label", NEITHER),
     },
     "Emotion selection": {
         "emotion_selection_accuracy": Metric("Selection accuracy"),
@@ -70,12 +81,18 @@ PER_EMOTION_METRICS = {
     for key in (*GROUPS["Emotion control"], "commonest_reply_share")
 }
 
+JUDGED = frozenset(
+    [*GROUPS["Emotion control"], "reference_emotion_top_1", "reference_emotion_top_5"]
+)
+"""The metrics that are only as good as the judge."""
+
 HEADLINE = (
-    "distinct_1",
-    "distinct_2",
+    "recall_1_of_10",
+    "bits_per_character",
     "bleu_1",
     "bleu_2",
-    "bits_per_character",
+    "distinct_1",
+    "distinct_2",
     "emotion_selection_accuracy",
     "emotion_control_accuracy",
     "replies_per_second",
@@ -83,6 +100,6 @@ HEADLINE = (
 
 
 def metric_named(name: str) -> Metric:
-    """The metric of a key, or of `key_by_emotion/EMOTION`, which is labelled by its emotion."""
+    """Returns the metric of a key. `key_by_emotion/EMOTION` is labelled by its emotion."""
     key, _, emotion = name.partition("/")
     return PER_EMOTION_METRICS[key]._replace(label=emotion) if emotion else METRICS[key]

@@ -1,31 +1,34 @@
-"""Trains and scores several models alike, and writes results.json and report.html."""
+"""Trains and scores several models alike, and writes the results, a report and tables."""
 
 import gc
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from keras_tgeacm.atomic import require_unused, write_json, write_text
+from keras_tgeacm.atomic import require_unused, write_json
 from keras_tgeacm.config.presets import Overrides, parse_overrides
 from keras_tgeacm.corpus.corpus import Corpus, load_corpus
 from keras_tgeacm.corpus.interaction import count_interactions, interaction_matrix
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.evaluation.cases import load_cases
+from keras_tgeacm.evaluation.cases import Cases, load_cases
 from keras_tgeacm.evaluation.evaluate import describe_cases
 from keras_tgeacm.evaluation.evaluator import Evaluator
-from keras_tgeacm.evaluation.judging import EmotionClassifier
+from keras_tgeacm.evaluation.judging import EmotionClassifier, describe_judge
 from keras_tgeacm.evaluation.plan import Run, parse_decodings, plan_runs
 from keras_tgeacm.evaluation.report import render_report
 from keras_tgeacm.evaluation.results import ScoredRun, describe_systems, fairness_notes, score_table
 from keras_tgeacm.evaluation.scoring import SAMPLE_POSTS, Scorer
+from keras_tgeacm.evaluation.similarity import Encoder
+from keras_tgeacm.evaluation.stored_results import RESULTS_FORMAT, write_keeping_earlier
+from keras_tgeacm.evaluation.tables import csv_table, latex_tables
 from keras_tgeacm.models.loading import load_model
 from keras_tgeacm.text.files import FilePath
 from keras_tgeacm.text.lexicons import VadLexicon
 from keras_tgeacm.training.train import train
 
-FORMAT_VERSION = 1
 DEFAULT_DECODINGS = ("greedy", "own")
 _MARKER = "comparison.json"
 
@@ -43,6 +46,7 @@ def compare(
     decodings: Sequence[str] = DEFAULT_DECODINGS,
     judge: EmotionClassifier | FilePath | None = None,
     vad_lexicon: VadLexicon | FilePath | None = None,
+    similarity: Encoder | bool = False,
     split: str = "test",
     limit: int | None = None,
     allow_other_data: bool = False,
@@ -50,7 +54,8 @@ def compare(
 ) -> dict[str, Any]:
     """Returns what it writes to `out/results.json`. Calling it again resumes.
 
-    A run that fails is listed under `failures`, and the others go on.
+    Earlier results that differ are kept in `out/earlier`. A run that fails is listed under
+    `failures`, and the others go on.
 
     Args:
         systems: presets, YAML files and trained models, each optionally as `NAME=SOURCE`.
@@ -73,10 +78,10 @@ def compare(
     for run in runs:
         if not run.preset:
             _require_data(run, run.metrics(), expected)
-    evaluator = Evaluator(judge, vad_lexicon)
+    evaluator = Evaluator(judge, vad_lexicon, similarity)
     if evaluator.judge:
         evaluator.judge.known(corpus.emotions)
-    write_json(out / _MARKER, {"version": FORMAT_VERSION})
+    write_json(out / _MARKER, {"version": RESULTS_FORMAT.version})
 
     scorer = Scorer(cases, evaluator, out / "scores")
     scored: list[ScoredRun] = []
@@ -91,21 +96,23 @@ def compare(
             failures.append(_failure(run, error))
         gc.collect()  # A model refers to itself, so only this frees it before the next is built.
 
-    notes += fairness_notes(scored, corpus.fingerprint)
+    notes += fairness_notes(scored, corpus.fingerprint, [pair.post for pair in cases.pairs])
     for note in notes:
         logger.warning("%s", note)
     interactions = interaction_matrix(count_interactions(corpus.pairs("train")), corpus.emotions)
     results = {
-        "version": FORMAT_VERSION,
+        "version": RESULTS_FORMAT.version,
         "data": {
             "name": Path(data).resolve().name,
             "fingerprint": corpus.fingerprint,
-            "labelling": corpus.description.get("labelling"),
+            "labelling": _labelling(corpus.description),
             "split": split,
             "emotions": list(corpus.emotions),
             "interactions": interactions.tolist(),
             "slices": {name: describe_cases(part) for name, part in scorer.slices.items()},
-            "samples": list(map(list, cases.references.items()))[:SAMPLE_POSTS],
+            "samples": _samples(cases),
+            **describe_judge(evaluator.judge, cases.pairs),
+            "similarity_encoder": evaluator.similarity and evaluator.similarity.name,
         },
         "notes": notes,
         "failures": failures,
@@ -115,9 +122,29 @@ def compare(
         },
         "systems": describe_systems(scored),
     }
-    write_json(out / "results.json", results)
-    write_text(out / "report.html", render_report(results))
+    files = {
+        "results.json": json.dumps(results, ensure_ascii=False, indent=2) + "\n",
+        "report.html": render_report(results),
+        "results.csv": csv_table(results),
+        "results.tex": latex_tables(results),
+    }
+    if kept := write_keeping_earlier(out, files):
+        logger.warning("The earlier results are kept in %s.", kept)
     return results
+
+
+def _labelling(description: Mapping[str, Any]) -> str | None:
+    """Says who labelled the corpus, from its own note and from what `prepare` recorded."""
+    ways = description.get("labelled_by")
+    notes = [description.get("labelling"), ways and f"Labelled by: {'; '.join(ways)}."]
+    return " ".join(filter(None, notes)) or None
+
+
+def _samples(cases: Cases) -> list[dict[str, Any]]:
+    return [
+        {"post": each.post, "context": list(each.context), "references": cases.references[each]}
+        for each in cases.conversations[:SAMPLE_POSTS]
+    ]
 
 
 def _finish(

@@ -34,16 +34,20 @@ _CURVES = {
         "val_recognition_accuracy",
     ],
 }
+_LINE_LABELS = {
+    "val_prior_accuracy": "prior accuracy (before the reply is known)",
+    "val_recognition_accuracy": "recognition accuracy (reads the real reply)",
+}
 
 
 def colour(place: int) -> str:
-    """The colour of the system at `place`, in every table and plot."""
+    """Returns the colour of the system at `place`, in every table and plot."""
     colours = _COLOURS.split()
     return colours[place % len(colours)]
 
 
 def curves(systems: Mapping[str, Any]) -> dict[str, Markup]:
-    """A plot for each title that some run has logged, with a line for each run."""
+    """Plots each curve that some run has logged, with a line for each run."""
     runs = [run for system in systems.values() for run in system["runs"]]
     logged = {key for run in runs for entry in run["history"] for key in entry}
     return {
@@ -80,8 +84,7 @@ def _draw_curves(systems: Mapping[str, Any], keys: list[str]) -> Figure:
                     axes.plot(*np.array(points, float).T, f".{line}", color=colour(place), lw=1.4)
     if len(keys) > 1:
         handles = [Line2D([], [], color="#4b5563", linestyle=line) for line in lines.values()]
-        labels = [key.removeprefix("val_").replace("_", " ") for key in keys]
-        axes.legend(handles, labels, frameon=False)
+        axes.legend(handles, [_LINE_LABELS[key] for key in keys], frameon=False)
     axes.set_xlabel("step")
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     axes.grid(axis="y", color="#e8ebef")

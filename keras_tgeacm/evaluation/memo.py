@@ -1,13 +1,9 @@
 """Remembers a batched function's answers, so that no input is worked on twice."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Generic, TypeVar
-
-KeyT = TypeVar("KeyT", bound=Hashable)
-ValueT = TypeVar("ValueT")
 
 
-class Memo(Generic[KeyT, ValueT]):
+class Memo[KeyT: Hashable, ValueT]:
     def __init__(self, function: Callable[[list[KeyT]], Iterable[ValueT]]) -> None:
         self._function = function
         self._known: dict[KeyT, ValueT] = {}

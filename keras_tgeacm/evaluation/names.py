@@ -11,7 +11,7 @@ from keras_tgeacm.text.files import FilePath
 def named_sources(
     systems: Sequence[FilePath], presets: Collection[str] = ()
 ) -> list[tuple[str, str]]:
-    """Splits each `NAME=SOURCE`. A bare path goes by its last part, unless that is ambiguous."""
+    """Splits each `NAME=SOURCE`. A bare path is named by its last part, if that is unique."""
     given = [_split(os.fspath(system)) for system in systems]
     names = [
         name or (source if source in presets else _last_part(source)) for name, source in given

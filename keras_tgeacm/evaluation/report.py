@@ -1,4 +1,4 @@
-"""A comparison's results as one self-contained page, and as a table for the terminal."""
+"""A comparison's results as one self-contained page."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,22 +7,23 @@ from keras_tgeacm.evaluation import figures
 from keras_tgeacm.evaluation.catalogue import (
     GROUPS,
     HEADLINE,
+    JUDGED,
     METRICS,
     PER_EMOTION_METRICS,
     metric_named,
 )
 from keras_tgeacm.evaluation.significance import RESAMPLES
-from keras_tgeacm.evaluation.terminal import markdown_table
+from keras_tgeacm.evaluation.stored_results import RESULTS_FORMAT
+from keras_tgeacm.evaluation.tables import significance_note, standing
 from keras_tgeacm.templates import html_templates
-
-SIGNIFICANCE = 0.05
 
 _DECODING_TITLES = {"greedy": "Greedy, as in the papers", "own": "Each model's own"}
 _SLICE_TITLES = {"all": "All pairs", "balanced": "Balanced slice"}
 
 
 def render_report(results: Mapping[str, Any]) -> str:
-    """The page for the content of a results.json."""
+    """Renders the content of a results.json, of this release or an earlier one."""
+    results = RESULTS_FORMAT.upgraded(dict(results), results.get("version"), "results.json")
     environment = html_templates("keras_tgeacm.evaluation")
     systems, data = results["systems"], results["data"]
     has_interactions = any(map(any, data["interactions"]))
@@ -37,7 +38,8 @@ def render_report(results: Mapping[str, Any]) -> str:
         metric=metric_named,
         standing=standing,
         resamples=RESAMPLES,
-        significance=SIGNIFICANCE,
+        significance_note=significance_note(results),
+        judged=JUDGED,
         curves=figures.curves(systems),
         views={
             name: figures.emotion_views(system["emotion_views"])
@@ -48,35 +50,8 @@ def render_report(results: Mapping[str, Any]) -> str:
     )
 
 
-def format_comparison(results: Mapping[str, Any]) -> str:
-    """The headline metrics on all pairs, as a Markdown table for each decoding."""
-    tables = []
-    for decoding, parts in results["scores"].items():
-        metrics = parts["all"]["metrics"]
-        shown = {name: metric_named(name) for name in HEADLINE if name in metrics}
-        rows = [[f"Decoding: {decoding}", *(metric.label for metric in shown.values())]]
-        for system in results["systems"]:
-            cells = (m.format(metrics[k].get(system, {}).get("value")) for k, m in shown.items())
-            rows.append([system, *cells])
-        tables.append(markdown_table(rows))
-    return "\n\n".join(tables)
-
-
-def standing(table: Mapping[str, Any], name: str, system: str) -> str:
-    """`best`; `level`, if no test tells the system from the best; or nothing."""
-    better = metric_named(name).better
-    merits = {key: better * cell["value"] for key, cell in table["metrics"][name].items()}
-    if len(set(merits.values())) < 2:
-        return ""
-    best = max(merits, key=merits.__getitem__)
-    if merits[system] == merits[best]:
-        return "best"
-    tests = (t for t in table["tests"].get(name, []) if {t["first"], t["second"]} == {system, best})
-    return "level" if any(test["p_holm"] >= SIGNIFICANCE for test in tests) else ""
-
-
 def _groups(measured: Sequence[str]) -> dict[str, list[str]]:
-    """The measured metrics under their titles, without the tables that the headline covers."""
+    """Groups the measured metrics by title, without the groups that the headline covers."""
     groups = {title: [key for key in group if key in measured] for title, group in GROUPS.items()}
     for key, metric in PER_EMOTION_METRICS.items():
         names = [name for name in measured if name.startswith(f"{key}/")]

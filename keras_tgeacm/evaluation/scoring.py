@@ -1,4 +1,4 @@
-"""Scores the runs of a comparison, and keeps the scores so that none is worked out twice."""
+"""Scores the runs of a comparison, and caches the scores on disk."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -13,14 +13,15 @@ from keras_tgeacm import __version__
 from keras_tgeacm.atomic import write_text
 from keras_tgeacm.config.decoding import DecodingOptions
 from keras_tgeacm.decoding.responder import Responder
-from keras_tgeacm.evaluation.cases import Cases
+from keras_tgeacm.evaluation.cases import Cases, Conversation
 from keras_tgeacm.evaluation.evaluator import Evaluator
 from keras_tgeacm.evaluation.significance import bootstrap
-from keras_tgeacm.evaluation.systems import ModelReplies, ModelScores
+from keras_tgeacm.evaluation.systems import ModelReplies, ModelScores, trained_emotions
 from keras_tgeacm.models.loading import MODEL_FILE
 
-FORMAT_VERSION = 1
 SAMPLE_POSTS = 8
+_CACHE_VERSION = 2
+"""Raise it when a metric changes, so that kept scores are worked out again."""
 _SAMPLE_EMOTIONS = 7
 _VIEW_PAIRS = 500
 _PROBE_TEXTS = 64
@@ -36,16 +37,17 @@ class Scorer:
         probe = [pair.response for pair in cases.pairs[:_PROBE_TEXTS]]
         answers = judge and [judge.emotions, np.round(judge.probabilities(probe), 4).tolist()]
         pairs = list(map(tuple, cases.pairs))
-        self._setup = _digest([FORMAT_VERSION, __version__, pairs, answers, lexicon])
+        encoder = evaluator.similarity and evaluator.similarity.name
+        self._setup = _digest([_CACHE_VERSION, __version__, pairs, answers, lexicon, encoder])
 
     def details(self, path: Path, load: Callable[[], Responder]) -> dict[str, Any]:
-        """What the report says of a model under every decoding."""
+        """Returns what the report says of a model under every decoding."""
         return self._cached([_model_digest(path)], lambda: _details(load(), self._cases))
 
     def scores(
         self, path: Path, load: Callable[[], Responder], decodings: Mapping[str, Mapping[str, Any]]
     ) -> dict[str, Any]:
-        """The scores under each decoding. `load` is called only if something is not yet known."""
+        """Returns the scores under each decoding. Calls `load` only for what is not cached."""
         model = _model_digest(path)
         defaults = DecodingOptions(**self.details(path, load)["default_options"])
         likelihoods = cache(lambda: ModelScores(load()))
@@ -59,17 +61,18 @@ class Scorer:
 
     def _score(self, scores: ModelScores, changes: Mapping[str, Any]) -> dict[str, Any]:
         replies = ModelReplies(scores.model, **changes)
+        speed = replies.speed(self._cases.conversations)
         estimates = {
             name: bootstrap(self._evaluator.measure_model(cases, replies, scores))
             for name, cases in self.slices.items()
         }
-        if speed := replies.per_second:
+        if speed:
             for metrics in estimates.values():
                 metrics["replies_per_second"] = {"value": speed}
         return {
             "options": replies.options.model_dump(),
             "estimates": estimates,
-            "samples": _samples(scores.model, replies, self._cases.posts[:SAMPLE_POSTS]),
+            "samples": _samples(scores.model, replies, self._cases.conversations[:SAMPLE_POSTS]),
         }
 
     def _cached(self, key: list[Any], work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
@@ -80,15 +83,17 @@ class Scorer:
 
 
 def _details(model: Any, cases: Cases) -> dict[str, Any]:
-    details = model.description()
+    details = model.description() | {
+        "default_options": model.default_options.changed().model_dump()
+    }
     if not hasattr(model, "settings"):  # An export replies and scores, and tells nothing more.
         return details
     pairs = cases.pairs[:_VIEW_PAIRS]
     views = model.emotion_views([p.post for p in pairs], [p.response for p in pairs])
-    words = list(model.text.vocabulary.words)
+    words = list(model.text.vocabulary.words) if model.uses_words else None
     return details | {
         "corpus_fingerprint": model.corpus_fingerprint,
-        "vocabulary": {"size": len(words), "digest": _digest(words)},
+        "vocabulary": words and {"size": len(words), "digest": _digest(words)},
         "parameters": model.count_params(),
         "training": model.settings.training.model_dump(),
         "emotion_views": {k: np.asarray(v, float).round(4).tolist() for k, v in views.items()},
@@ -96,15 +101,18 @@ def _details(model: Any, cases: Cases) -> dict[str, Any]:
     }
 
 
-def _samples(model: Responder, replies: ModelReplies, posts: list[str]) -> list[dict[str, Any]]:
+def _samples(
+    model: Responder, replies: ModelReplies, conversations: list[Conversation]
+) -> list[dict[str, Any]]:
     commonest = np.argsort(np.negative(model.emotion_frequencies), kind="stable")
     shown = sorted(commonest[:_SAMPLE_EMOTIONS]) if model.takes_emotion else []
     asked = {
-        name: replies.texts((post, name) for post in posts)
+        name: replies.texts((each, name) for each in conversations)
         for name in (model.emotions[index] for index in shown)
+        if name in trained_emotions(model)
     }
     samples = []
-    for row, reply in enumerate(replies.replies((post, None) for post in posts)):
+    for row, reply in enumerate(replies.replies((each, None) for each in conversations)):
         chosen = reply.chosen
         samples.append(
             {
@@ -118,7 +126,7 @@ def _samples(model: Responder, replies: ModelReplies, posts: list[str]) -> list[
 
 
 def _model_digest(path: Path) -> str:
-    """Of a `.keras` file, the one in a run folder, or every file of an export."""
+    """Hashes a `.keras` file, the one in a run folder, or every file of an export."""
     path = path / MODEL_FILE if (path / MODEL_FILE).is_file() else path
     digests = []
     for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):

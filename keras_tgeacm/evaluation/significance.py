@@ -1,4 +1,4 @@
-"""Bootstrap intervals and paired tests, over the posts of a test set."""
+"""Bootstrap intervals over a test set's conversations, and significance over seeds."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -10,6 +10,7 @@ from scipy import stats
 from keras_tgeacm.evaluation.statistic import Statistics
 
 RESAMPLES = 2000
+SIGNIFICANCE = 0.05
 _WEIGHTS_AT_ONCE = 4_000_000
 
 Estimate = Mapping[str, Any]
@@ -17,13 +18,13 @@ Estimate = Mapping[str, Any]
 
 
 def bootstrap(statistics: Statistics) -> dict[str, Estimate]:
-    """Systems tested on the same posts get the same resamples, so their draws are paired."""
+    """Resamples each statistic. One test set always gets the same resamples, which pairs them."""
     rows = np.hstack([statistic.rows for statistic in statistics.values()])
-    posts, random = len(rows), np.random.default_rng(0)
-    chunk = max(1, _WEIGHTS_AT_ONCE // posts)
+    count, random = len(rows), np.random.default_rng(0)
+    chunk = max(1, _WEIGHTS_AT_ONCE // count)
     sizes = [min(chunk, RESAMPLES - start) for start in range(0, RESAMPLES, chunk)]
-    chances = np.full(posts, 1 / posts)
-    sums = np.vstack([random.multinomial(posts, chances, size) @ rows for size in sizes])
+    chances = np.full(count, 1 / count)
+    sums = np.vstack([random.multinomial(count, chances, size) @ rows for size in sizes])
     ends = np.cumsum([statistic.rows.shape[1] for statistic in statistics.values()])
     return {
         name: {"value": statistic.value, "draws": statistic.formula(part).round(7).tolist()}
@@ -35,7 +36,7 @@ def bootstrap(statistics: Statistics) -> dict[str, Estimate]:
 
 
 def summarize(runs: Sequence[Estimate]) -> dict[str, Any]:
-    """The mean over runs, its 95% interval over posts, and the spread between the runs."""
+    """Returns the mean over runs, its 95% interval over test rows, and the runs' spread."""
     values = [run["value"] for run in runs]
     return {
         "value": float(np.mean(values)),
@@ -67,11 +68,24 @@ def paired_tests(systems: Mapping[str, Sequence[Estimate]]) -> list[dict[str, An
         )
     for test, adjusted in zip(tests, holm([test["p"] for test in tests]), strict=True):
         test["p_holm"] = adjusted
+    mark_significance(tests)
     return tests
 
 
+def mark_significance(tests: Sequence[dict[str, Any]]) -> None:
+    """Adds each test's verdict, which rests on the seeds. Without them it is None.
+
+    The test over rows would tell apart two seeds of one preset, given enough rows.
+    """
+    for test in tests:
+        test["p_over_seeds_holm"] = test["significant"] = None
+    seeded = [test for test in tests if test["p_over_seeds"] is not None]
+    for test, adjusted in zip(seeded, holm([test["p_over_seeds"] for test in seeded]), strict=True):
+        test["p_over_seeds_holm"], test["significant"] = adjusted, adjusted < SIGNIFICANCE
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction for making all of these tests at once."""
+    """Applies Holm's correction for making all of these tests at once."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
@@ -87,7 +101,12 @@ def _interval(draws: np.ndarray) -> list[float]:
 
 
 def _welch(first: list[float], second: list[float]) -> float | None:
+    """Returns the p of Welch's t-test; None for a single seed, or if no seed made a difference."""
     if min(len(first), len(second)) < 2 or np.ptp(first) + np.ptp(second) == 0:
         return None
     summaries = [(np.mean(side), np.std(side, ddof=1), len(side)) for side in (first, second)]
-    return float(stats.ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False).pvalue)
+    test = stats.ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False)
+    if len(first) == len(second):
+        return float(test.pvalue)
+    # Welch's degrees of freedom reject too often for 2 seeds against many. The fewest never do.
+    return float(2 * stats.t.sf(abs(test.statistic), min(len(first), len(second)) - 1))

@@ -1,4 +1,4 @@
-"""A metric as a formula over sums that each post adds to, so that posts can be resampled."""
+"""A metric as a formula over sums that each conversation adds to, ready for the bootstrap."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ Formula = Callable[[np.ndarray], np.ndarray]
 
 
 def quotient(sums: np.ndarray) -> np.ndarray:
-    """The first column over the second; NaN where there is nothing to divide by."""
+    """Divides the first column by the second. A zero divisor gives NaN."""
     return sums[..., 0] / np.where(sums[..., 1] > 0, sums[..., 1], np.nan)
 
 
 @dataclass(frozen=True)
 class Statistic:
     rows: np.ndarray
-    """`[posts, columns]`."""
+    """`[conversations, columns]`."""
     formula: Formula = quotient
 
     @property
@@ -33,44 +33,44 @@ Statistics = dict[str, Statistic]
 
 @dataclass(frozen=True)
 class Items:
-    """Things that are measured, such as pairs or replies, each belonging to one post."""
+    """Things that are measured, such as pairs or replies, each from one conversation."""
 
     rows: Sequence[int]
-    posts: int
+    conversations: int
 
     def sums(self, columns: ArrayLike) -> np.ndarray:
-        """Adds `[items, columns]` up into `[posts, columns]`."""
+        """Adds `[items, columns]` up into `[conversations, columns]`."""
         values = np.asarray(columns, float)
-        sums = np.zeros((self.posts, values.shape[1]))
+        sums = np.zeros((self.conversations, values.shape[1]))
         np.add.at(sums, np.asarray(self.rows, int), values)
         return sums
 
     def ratio(
         self, amounts: ArrayLike, counts: ArrayLike = 1, formula: Formula = quotient
     ) -> Statistic:
-        """The sum of `amounts` over the sum of `counts`: by default, their mean."""
+        """Divides the sum of `amounts` by the sum of `counts`. By default, takes their mean."""
         return Statistic(self.sums(np.stack(np.broadcast_arrays(amounts, counts), 1)), formula)
 
     def distinct(self, tokens: Iterable[Iterable[Hashable]], per_token: bool) -> Statistic:
-        """How many distinct tokens the items hold, in all or for each token.
+        """Counts the items' distinct tokens, in all or as a share of all tokens.
 
-        A resample repeats posts, and a repeat adds tokens but no new ones, so the plain
+        A resample repeats conversations, and a repeat adds tokens but no new ones, so the plain
         bootstrap would be far too low. The rows are instead the jackknife's pseudo-values,
         centred on the true figure: their mean is that figure, and varies as it does.
         """
-        totals = np.zeros(self.posts)
-        only_post: dict[Hashable, int] = {}
-        shared = self.posts
+        totals = np.zeros(self.conversations)
+        only_row: dict[Hashable, int] = {}
+        shared = self.conversations
         for row, item in zip(self.rows, tokens, strict=True):
             for token in item:
                 totals[row] += 1
-                only_post[token] = row if only_post.get(token, row) == row else shared
-        own = np.bincount(np.fromiter(only_post.values(), int), minlength=shared + 1)[:shared]
-        value, left_out = float(len(only_post)), len(only_post) - own
+                only_row[token] = row if only_row.get(token, row) == row else shared
+        own = np.bincount(np.fromiter(only_row.values(), int), minlength=shared + 1)[:shared]
+        value, left_out = float(len(only_row)), len(only_row) - own.astype(float)
         if per_token:
             value /= max(totals.sum(), 1)
             left_out = left_out / np.maximum(totals.sum() - totals, 1)
-        departures = (self.posts - 1) * (left_out.mean() - left_out)
-        rows = np.stack([departures, np.ones(self.posts)], axis=1)
+        departures = (self.conversations - 1) * (left_out.mean() - left_out)
+        rows = np.stack([departures, np.ones(self.conversations)], axis=1)
         # Rounding removes what floating point leaves of departures that cancel.
         return Statistic(rows, lambda sums: np.maximum(value + quotient(sums).round(9), 0))

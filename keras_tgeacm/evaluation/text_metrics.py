@@ -1,10 +1,12 @@
-"""Metrics that need only the words of the replies: BLEU, diversity and relevance."""
+"""Metrics that need only the words of the replies: BLEU, ROUGE-L, diversity and relevance."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu import BLEU
 
 from keras_tgeacm.evaluation.statistic import Items, Statistic, Statistics
@@ -13,36 +15,38 @@ from keras_tgeacm.text.lexicons import VadLexicon
 Words = Sequence[str]
 
 AFFECT_THRESHOLDS = (1, 2, 3)
-_BLEU_ORDER = 2
+_BLEU_ORDER = 4
 
 
 def reply_statistics(
     posts: Sequence[Words], replies: Sequence[Words], references: Sequence[Sequence[Words]]
 ) -> Statistics:
-    """Of one reply for each post. Shuffled, the replies show what ignoring the post scores."""
+    """Measures one reply to each post. Shuffled replies give the score of ignoring the post."""
     items = Items(range(len(posts)), len(posts))
     matches = _bleu_matches(replies, references)
     statistics = {
         "bleu_1": Statistic(matches, partial(_bleu, order=1)),
         "bleu_2": Statistic(matches, partial(_bleu, order=2)),
+        "bleu_4": Statistic(matches, partial(_bleu, order=4)),
+        "rouge_l": items.ratio(_rouge_l(replies, references)),
         "distinct_1": distinct_ngrams(items, replies, 1),
         "distinct_2": distinct_ngrams(items, replies, 2),
         "mean_length": items.ratio([len(reply) for reply in replies]),
         "commonest_reply_share": commonest_share(items, replies),
         "word_loop_share": items.ratio([_has_loop(reply) for reply in replies]),
-        "post_word_share": items.ratio(list(map(_shares_a_word, posts, replies))),
+        "post_word_share": items.ratio(list(map(_shares_a_word, posts, replies, strict=True))),
     }
     if len(posts) > 1:
         shuffled = [replies[place] for place in derangement(len(replies))]
         matches = _bleu_matches(shuffled, references)
         statistics["shuffled_bleu_2"] = Statistic(matches, partial(_bleu, order=2))
-        sharing = list(map(_shares_a_word, posts, shuffled))
+        sharing = list(map(_shares_a_word, posts, shuffled, strict=True))
         statistics["shuffled_post_word_share"] = items.ratio(sharing)
     return statistics
 
 
 def distinct_ngrams(items: Items, replies: Iterable[Words], order: int) -> Statistic:
-    """Distinct n-grams over all n-grams: Distinct-n, or the type-token ratio."""
+    """Returns Distinct-n, or the type-token ratio: distinct n-grams over all n-grams."""
     return items.distinct((_ngrams(reply, order) for reply in replies), per_token=True)
 
 
@@ -73,7 +77,7 @@ def bleu_signature(reference_counts: Iterable[int]) -> str:
 
 
 def derangement(count: int) -> np.ndarray:
-    """A fixed shuffle that leaves nothing in its place."""
+    """Returns a fixed shuffle that leaves nothing in its place."""
     cycle = np.random.default_rng(0).permutation(count)
     places = np.empty(count, int)
     places[cycle] = np.roll(cycle, 1)
@@ -81,7 +85,7 @@ def derangement(count: int) -> np.ndarray:
 
 
 def _bleu_matches(replies: Sequence[Words], references: Sequence[Sequence[Words]]) -> np.ndarray:
-    """For each reply: its length, the nearest reference length, matched n-grams, all n-grams."""
+    """Returns each reply's length, nearest reference length, matched n-grams and all n-grams."""
     # Effective order changes no count. It keeps sacrebleu from warning about single sentences.
     metric = BLEU(tokenize="none", max_ngram_order=_BLEU_ORDER, effective_order=True, force=True)
     scores = (
@@ -99,7 +103,17 @@ def _bleu(sums: np.ndarray, order: int) -> np.ndarray:
         ).score
 
     rows = np.atleast_2d(sums).round().astype(int).tolist()
-    return np.reshape([corpus_bleu(*row) / 100 for row in rows], sums.shape[:-1])
+    return np.reshape([min(corpus_bleu(*row) / 100, 1.0) for row in rows], sums.shape[:-1])
+
+
+def _rouge_l(replies: Sequence[Words], references: Sequence[Sequence[Words]]) -> list[float]:
+    """Returns each reply's F1 against its best reference."""
+    # The texts are words already. The library's own tokenizer would drop all Chinese.
+    scorer = RougeScorer(["rougeL"], tokenizer=SimpleNamespace(tokenize=list))
+    return [
+        scorer.score_multi(group, reply)["rougeL"].fmeasure
+        for reply, group in zip(replies, references, strict=True)
+    ]
 
 
 def _ngrams(words: Words, order: int) -> Iterable[tuple[str, ...]]:

@@ -1,1 +1,1 @@
-"""Emotion classifiers and sentiment-specific word vectors."""
+"""Emotion classifiers and word vectors."""

@@ -22,11 +22,13 @@ _ADOPTED_DEVIATION = 0.25
 
 
 class BiLSTM(EmotionNetwork):
-    """Two members that read the 1-, 2- and 3-grams ending at each unit of a text.
+    """An ensemble of two models over the 1-, 2- and 3-grams that end at each unit of a text.
 
     One sums their embeddings and max-pools a bidirectional LSTM. The other is linear in their
     TF-IDF vector. N-grams are numbered by frequency from 1; number 0 is any other.
     """
+
+    prediction_batch_size = 256
 
     def __init__(self, settings: BiLSTMSettings, classes: int, ngrams: int) -> None:
         super().__init__(learned={"ngrams": ngrams})
@@ -53,7 +55,7 @@ class BiLSTM(EmotionNetwork):
         self.built = True
 
     @classmethod
-    def untrained(cls, settings: BiLSTMSettings, classes: int, texts: Sequence[str]) -> "BiLSTM":
+    def untrained(cls, settings: BiLSTMSettings, classes: int, texts: Sequence[str]) -> BiLSTM:
         sample = texts[:: -(-len(texts) // _COUNTED_TEXTS)]
         found = []
         for start in range(0, len(sample), _COUNTING_BATCH):
@@ -76,14 +78,16 @@ class BiLSTM(EmotionNetwork):
         usable = (mask.sum(axis=1) == 2) & (rows > 0) & (rows <= self.embedded)
         if usable.sum() < 2:
             return
-        centred = vectors[usable] - vectors[usable].mean(axis=0)
+        from sklearn.decomposition import PCA  # Slow to import, and only distillation needs it.
+
         table = self.embeddings.numpy()
-        reduced = centred @ np.linalg.svd(centred, full_matrices=False).Vh[: table.shape[1]].T
+        components = min(table.shape[1], *vectors[usable].shape)
+        reduced = PCA(components, svd_solver="full").fit_transform(vectors[usable])
         table[rows[usable], : reduced.shape[1]] = reduced * _ADOPTED_DEVIATION / reduced.std()
         self.embeddings.assign(table)
 
     def features(self, texts: Any) -> tuple[Any, Any]:
-        """N-gram numbers `[batch, units, 3]` and the mask of real units."""
+        """Returns n-gram numbers `[batch, units, 3]` and the mask of real units."""
         keys, mask = ngram_keys(texts, self.max_units)
         flat, known = tf.reshape(keys, [-1]), self.sorted_keys.value
         place = tf.minimum(tf.searchsorted(known, flat), known.shape[0] - 1)
@@ -114,7 +118,7 @@ class BiLSTM(EmotionNetwork):
 
 
 def ngram_keys(texts: Any, max_units: int) -> tuple[Any, Any]:
-    """Hashes `[batch, units, 3]` of the n-grams ending at each unit, and the mask of real units.
+    """Returns hashes `[batch, units, 3]` of the n-grams ending at each unit, and the units' mask.
 
     Every text gets a closing unit, so none is empty. Spaces, case and full-width forms are ignored.
     """

@@ -20,7 +20,7 @@ class Examples(NamedTuple):
 
 
 def find_split(folder: FilePath, split: str) -> Path | None:
-    """The file of `folder` that is named after `split`, such as `train.jsonl` or `Dev.csv`."""
+    """Returns the file of `folder` named after `split`, such as `train.jsonl` or `Dev.csv`."""
     if not Path(folder).is_dir():
         raise UserError(f"{folder} is not a folder. Give one with train, valid and test files.")
     names = _SPLIT_NAMES.get(split, (split,))
@@ -34,7 +34,7 @@ def find_split(folder: FilePath, split: str) -> Path | None:
 
 
 def split_file(path: FilePath, split: str) -> Path:
-    """`path` itself or, if it is a folder, its file for `split`."""
+    """Returns `path` itself or, if it is a folder, its file for `split`."""
     file = find_split(path, split) if Path(path).is_dir() else Path(path)
     if file is None:
         raise UserError(f"{path} has no {split} file, such as {split}.jsonl or {split}.csv.")
@@ -42,7 +42,7 @@ def split_file(path: FilePath, split: str) -> Path:
 
 
 def read_examples(path: FilePath) -> Examples:
-    """The labelled sentences of a file; of a file of pairs, the labelled replies."""
+    """Returns the labelled sentences of a file, or the labelled replies of a file of pairs."""
     labelled = [row for row in _read(path, posts=False) if row.emotion and row.text.strip()]
     if not labelled:
         raise UserError(f"{path} has no labelled text. Each row needs a text and an emotion.")
@@ -55,7 +55,7 @@ def read_split(folder: FilePath, split: str) -> Examples | None:
 
 
 def read_distinct(path: FilePath) -> Iterator[Sentence]:
-    """Each distinct text of a file or of a folder's train file, labelled or not, posts included."""
+    """Yields each distinct text of a file or of a folder's train file, posts included."""
     seen: set[int] = set()
     for row in _read(split_file(path, "train"), posts=True):
         if row.text.strip() and (key := hash(row.text)) not in seen:

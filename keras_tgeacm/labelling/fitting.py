@@ -1,8 +1,8 @@
-"""Fits a network to a distribution over emotions for each text: labels, or a teacher's opinion."""
+"""Fits a network with Keras to a target distribution for each text: labels, or a teacher's."""
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import keras
@@ -11,15 +11,11 @@ import tensorflow as tf
 
 from keras_tgeacm.labelling.network import EmotionNetwork, clipped_tensor
 from keras_tgeacm.labelling.settings import TrainingSettings
+from keras_tgeacm.text.batches import batches_by_length
 
 _CACHE_BYTES = 2 * 2**30
+_SIZED_BATCHES = 16
 _REPORT_SECONDS = 30
-
-
-def length_batches(texts: Sequence[str], size: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Every row once, in batches of texts of like length."""
-    order = np.lexsort((rng.random(len(texts)), np.array([len(text) for text in texts])))
-    return np.array_split(order, -(-len(texts) // size))
 
 
 def fit(
@@ -29,36 +25,74 @@ def fit(
     settings: TrainingSettings,
     validate: Callable[[], float] | None = None,
 ) -> None:
-    """Minimises cross-entropy with Adam; the rate rises, then falls linearly to zero."""
+    """Minimises cross-entropy with Adam. The rate rises, then falls linearly to zero."""
     rng = np.random.default_rng(settings.seed)
-    batches = length_batches(texts, settings.batch_size, rng)
+    shuffled = rng.permutation(len(texts))
+    lengths = [len(texts[row]) for row in shuffled]
+    batches = [shuffled[places] for places in batches_by_length(lengths, settings.batch_size)]
+    inputs = [clipped_tensor(texts[row] for row in rows) for rows in batches]
+    input_spec = tf.TensorSpec([None], tf.string)
+    if settings.epochs > 1 and (features := _cached_features(network, inputs)):
+        outputs = network.compiled_features.get_concrete_function().structured_outputs
+        inputs, input_spec = features, tuple(tf.TensorSpec(x.shape, x.dtype) for x in outputs)
+
+    def examples() -> Iterator[tuple[Any, np.ndarray]]:
+        for _ in range(settings.epochs):
+            for index in rng.permutation(len(batches)):
+                yield inputs[index], targets[batches[index]]
+
+    signature = (input_spec, tf.TensorSpec([None, targets.shape[1]]))
     steps = settings.epochs * len(batches)
-    step = _train_step(network, _Triangle(settings.learning_rate, steps, settings.warmup))
-    cache: dict[int, Any] = {}
-    room = _CACHE_BYTES if settings.epochs > 1 else 0
-    reported = time.monotonic()
-    for epoch in range(1, settings.epochs + 1):
-        losses = []
-        for index in rng.permutation(len(batches)):
-            rows = batches[index]
-            features = cache.get(index)
-            if features is None:
-                features = network.compiled_features(clipped_tensor(texts[row] for row in rows))
-                room -= sum(part.shape.num_elements() * part.dtype.size for part in features)
-                if room > 0:
-                    cache[index] = features
-            losses.append(float(step(features, targets[rows])))
-            if time.monotonic() - reported > _REPORT_SECONDS:
-                reported = time.monotonic()
-                done = f"batch {len(losses)}/{len(batches)}"
-                print(f"epoch {epoch}, {done}: loss {np.mean(losses[-50:]):.3f}", file=sys.stderr)
-        score = f", valid accuracy {validate():.3f}" if validate else ""
-        print(
-            f"epoch {epoch}/{settings.epochs}: loss {np.mean(losses):.3f}{score}", file=sys.stderr
-        )
+    trainer = _Trainer(network)
+    trainer.compile(
+        _DenseAdam(_WarmupLinearDecay(settings.learning_rate, steps, settings.warmup), name="adam"),
+        loss=_mean_member_cross_entropy,
+        jit_compile=False,  # XLA would compile once for each length.
+    )
+    trainer.fit(
+        tf.data.Dataset.from_generator(examples, output_signature=signature),
+        epochs=settings.epochs,
+        steps_per_epoch=len(batches),
+        shuffle=False,
+        callbacks=[_Progress(validate)],
+        verbose=0,
+    )
 
 
-class _Triangle(keras.optimizers.schedules.LearningRateSchedule):
+def _cached_features(network: EmotionNetwork, batches: list[Any]) -> list[Any] | None:
+    """Returns the features of every batch, or None if they would take too much memory."""
+    sample = batches[:: -(-len(batches) // _SIZED_BATCHES)]
+    sizes = [sum(part.numpy().nbytes for part in network.compiled_features(x)) for x in sample]
+    if np.mean(sizes) * len(batches) > _CACHE_BYTES:
+        return None
+    return [tuple(part.numpy() for part in network.compiled_features(texts)) for texts in batches]
+
+
+def _mean_member_cross_entropy(targets: Any, logits: Any) -> Any:
+    return -tf.reduce_mean(tf.reduce_sum(targets[:, None] * tf.nn.log_softmax(logits), -1), -1)
+
+
+class _Trainer(keras.Model):
+    """Runs a network on strings or on cached features, and keeps the optimizer out of its file."""
+
+    def __init__(self, network: EmotionNetwork) -> None:
+        super().__init__(autocast=False, name="trainer")
+        self.network = network
+        self.built = True
+
+    def call(self, inputs: Any, training: bool = False) -> Any:
+        features = inputs if isinstance(inputs, tuple) else self.network.compiled_features(inputs)
+        return self.network(features, training=training)
+
+
+class _DenseAdam(keras.optimizers.Adam):
+    """Adam on dense gradients. Keras's squares repeated embedding rows before it sums them."""
+
+    def apply(self, grads: Any, trainable_variables: Any = None) -> None:
+        super().apply([tf.convert_to_tensor(part) for part in grads], trainable_variables)
+
+
+class _WarmupLinearDecay(keras.optimizers.schedules.LearningRateSchedule):
     def __init__(self, peak: float, steps: int, warmup: float) -> None:
         self.peak, self.steps, self.warmup_steps = peak, steps, max(1.0, warmup * steps)
 
@@ -67,21 +101,24 @@ class _Triangle(keras.optimizers.schedules.LearningRateSchedule):
         return self.peak * tf.minimum((step + 1) / self.warmup_steps, 1 - step / self.steps)
 
 
-def _train_step(network: EmotionNetwork, schedule: _Triangle) -> Callable[[Any, Any], Any]:
-    variables = network.trainable_variables
-    optimizer = keras.optimizers.Adam(schedule)
-    optimizer.build(variables)
-    outputs = network.compiled_features.get_concrete_function().structured_outputs
-    signature = [tuple(map(tf.TensorSpec.from_tensor, outputs)), tf.TensorSpec([None, None])]
+class _Progress(keras.callbacks.Callback):
+    """Prints the loss to standard error after each epoch, and now and then within one."""
 
-    @tf.function(input_signature=signature)
-    def step(features: Any, targets: Any) -> Any:
-        with tf.GradientTape() as tape:
-            logits = network(features, training=True)
-            loss = -tf.reduce_mean(tf.reduce_sum(targets[:, None] * tf.nn.log_softmax(logits), -1))
-        # Dense, because Keras's Adam squares repeated embedding rows before it sums them.
-        gradients = [tf.convert_to_tensor(part) for part in tape.gradient(loss, variables)]
-        optimizer.apply(gradients, variables)
-        return loss
+    def __init__(self, validate: Callable[[], float] | None) -> None:
+        super().__init__()
+        self.validate, self.reported = validate, time.monotonic()
 
-    return step
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self.epoch = f"epoch {epoch + 1}/{self.params['epochs']}"
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        if time.monotonic() - self.reported > _REPORT_SECONDS:
+            self._report(f", batch {batch + 1}/{self.params['steps']}: loss {logs['loss']:.3f}")
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        accuracy = f", valid accuracy {self.validate():.3f}" if self.validate else ""
+        self._report(f": loss {logs['loss']:.3f}{accuracy}")
+
+    def _report(self, news: str) -> None:
+        self.reported = time.monotonic()
+        print(self.epoch + news, file=sys.stderr)

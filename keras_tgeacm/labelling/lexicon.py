@@ -1,4 +1,4 @@
-"""The baseline that learns nothing: the words of an emotion lexicon vote."""
+"""The lexicon baseline: a text takes the emotion that most of its words have."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +10,13 @@ import numpy as np
 from keras_tgeacm.corpus.emotions import NEUTRAL
 from keras_tgeacm.corpus.weak_labels import LexiconLabeller
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.labelling.classifier import Classifier, soft_targets
+from keras_tgeacm.labelling.base import TrainedClassifier, soft_targets
 from keras_tgeacm.labelling.settings import ClassifierSettings
 from keras_tgeacm.text.lexicons import read_emotion_lexicon
 
 
-class LexiconClassifier(Classifier):
-    """A text with no emotion word gets the `fallback` emotion."""
+class LexiconClassifier(TrainedClassifier):
+    """Labels a text by its emotion words, or as `fallback` if it has none."""
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class LexiconClassifier(Classifier):
     @classmethod
     def from_file(
         cls, settings: ClassifierSettings, emotions: list[str], labels: Sequence[tuple[str, ...]]
-    ) -> "LexiconClassifier":
+    ) -> LexiconClassifier:
         """Keeps the words of `emotions`. The fallback is neutral, or else the commonest label."""
         path = settings.lexicon.path
         if path is None:
@@ -47,7 +47,7 @@ class LexiconClassifier(Classifier):
         fallback = NEUTRAL if NEUTRAL in emotions else commonest
         return cls(settings, emotions, f"lexicon classifier, {len(words):,} words", words, fallback)
 
-    def _probabilities(self, texts: Sequence[str]) -> np.ndarray:
+    def _probabilities(self, texts: list[str]) -> np.ndarray:
         votes = self._labeller.label(texts)
         labels = [(self.fallback,) if vote == (NEUTRAL,) else vote for vote in votes]
         return soft_targets(labels, self.emotions)

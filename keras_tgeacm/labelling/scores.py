@@ -1,4 +1,4 @@
-"""How well a classifier agrees with labels."""
+"""Accuracy and F1 of a classifier on labelled texts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from sklearn.metrics import accuracy_score, f1_score
 
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.labelling.classifier import Classifier
+from keras_tgeacm.labelling.base import Classifier
 
 
 @dataclass(frozen=True)
 class Scores:
-    """Of the primary emotion. F1 covers every emotion that is labelled or predicted."""
+    """Scores of the primary emotion. F1 covers every emotion that is labelled or predicted."""
 
     sentences: int
     accuracy: float

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from keras_tgeacm.config.validation import Section
 
+SECONDARY_THRESHOLD = 0.25
+
 
 class BiLSTMSettings(Section):
     embedding_size: int = Field(default=64, gt=0)
@@ -42,7 +44,7 @@ class TrainingSettings(Section):
 
 class ClassifierSettings(Section):
     kind: Literal["bilstm", "bert", "lexicon"]
-    secondary_threshold: float = Field(default=0.25, gt=0, le=1)
+    secondary_threshold: float = Field(default=SECONDARY_THRESHOLD, gt=0, le=1)
     bilstm: BiLSTMSettings = BiLSTMSettings()
     bert: BertSettings = BertSettings()
     lexicon: LexiconSettings = LexiconSettings()

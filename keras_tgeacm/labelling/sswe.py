@@ -2,16 +2,16 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from keras_tgeacm.errors import UserError
-
-if TYPE_CHECKING:
-    from keras_tgeacm.labelling.embedding import NumberedCorpus
+from keras_tgeacm.labelling.numbered_corpus import NumberedCorpus
+from keras_tgeacm.labelling.word_table import WordTable
+from keras_tgeacm.layers.block import seeded_weights
 
 _HIDDEN = 20
 _LEARNING_RATE = 0.1
@@ -21,7 +21,7 @@ _MIN_STEPS = 100
 
 
 class SSWE(keras.Model):
-    """Scores a window of three word vectors twice: as language, and as pleasant."""
+    """Scores a window of three word vectors twice: for fluency, and for sentiment."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -32,13 +32,13 @@ class SSWE(keras.Model):
         self.built = True
 
     def call(self, windows: Any) -> Any:
-        """`[batch, 3 * size]` to `[batch, 2]`."""
+        """Maps `[batch, 3 * size]` to `[batch, 2]`."""
         return self.scores(self.hidden(windows))
 
     def hinge_loss(self, vectors: Any, polarities: Any, polarity_weight: float) -> Any:
-        """Summed over a batch of `[left, centre, right, random word]` vectors, `[batch, 4, size]`.
+        """Returns the summed loss of `[left, centre, right, random]` vectors, `[batch, 4, size]`.
 
-        The true window must outscore the one with the random centre by 1 as language, and by 1
+        The true window must outscore the one with the random centre by 1 in fluency, and by 1
         in the direction of its text's polarity. A neutral text has only the first term.
         """
         left, centre, right, random = tf.unstack(vectors, 4, axis=1)
@@ -51,20 +51,21 @@ class SSWE(keras.Model):
 
 
 def train_sswe(
-    corpus: "NumberedCorpus", size: int, epochs: int, polarity_weight: float, seed: int
+    corpus: NumberedCorpus, size: int, epochs: int, polarity_weight: float, seed: int
 ) -> np.ndarray:
-    """The vectors of `corpus.words`, trained with AdaGrad."""
+    """Returns the vectors of `corpus.words`, trained with AdaGrad."""
     if polarity_weight > 0 and not {-1, 1} <= set(np.unique(corpus.polarities).tolist()):
         raise UserError(
             "SSWE needs texts labelled with pleasant emotions and texts with unpleasant ones. "
             "Label the corpus with `tgeacm prepare`, or train word2vec."
         )
-    keras.utils.set_random_seed(seed)
     rng = np.random.default_rng(seed)
     words = len(corpus.words)
     # After the words come a row for rare words and one for the edge of a text.
-    table = tf.Variable(rng.uniform(-0.01, 0.01, (words + 2, size)).astype(np.float32))
-    step = _train_step(SSWE(size), table, polarity_weight)
+    initial = rng.uniform(-0.01, 0.01, (words + 2, size))
+    table = WordTable(initial, _LEARNING_RATE, _INITIAL_ACCUMULATOR)
+    with seeded_weights(seed):
+        step = _train_step(SSWE(size), table, polarity_weight)
     tokens = np.append(np.insert(corpus.tokens, _starts(corpus.lengths), words + 1), words + 1)
     polarities = np.repeat(corpus.polarities, corpus.lengths + 1)
     centres = np.flatnonzero(tokens < words)
@@ -77,37 +78,31 @@ def train_sswe(
             numbers = np.stack([tokens[batch - 1], tokens[batch], tokens[batch + 1], random], 1)
             total += float(step(numbers.astype(np.int32), polarities[batch].astype(np.float32)))
         print(f"epoch {epoch}/{epochs}: loss {total / len(centres):.3f}", file=sys.stderr)
-    return table.numpy()[:words]
+    return table.vectors.numpy()[:words]
 
 
 def _starts(lengths: np.ndarray) -> np.ndarray:
     return np.cumsum(lengths) - lengths
 
 
-def _train_step(network: SSWE, table: Any, polarity_weight: float) -> Callable[[Any, Any], Any]:
+def _train_step(
+    network: SSWE, table: WordTable, polarity_weight: float
+) -> Callable[[Any, Any], Any]:
     weights = network.trainable_variables
     optimizer = keras.optimizers.Adagrad(_LEARNING_RATE, _INITIAL_ACCUMULATOR)
     optimizer.build(weights)
-    squares = tf.Variable(tf.fill(table.shape, _INITIAL_ACCUMULATOR))
 
-    @tf.function(input_signature=[tf.TensorSpec([None, 4], tf.int32), tf.TensorSpec([None])])
+    @tf.function(
+        input_signature=[tf.TensorSpec([None, 4], tf.int32), tf.TensorSpec([None])], autograph=False
+    )
     def step(numbers: Any, polarities: Any) -> Any:
-        # Each word of the batch is gathered once, so its gradients are summed before squaring.
-        distinct, places = tf.unique(tf.reshape(numbers, [-1]))
-        rows = tf.gather(table, distinct)
+        vectors = table.lookup(numbers)
         with tf.GradientTape() as tape:
-            tape.watch(rows)
-            vectors = tf.gather(rows, tf.reshape(places, [-1, 4]))
+            tape.watch(vectors)
             loss = network.hinge_loss(vectors, polarities, polarity_weight)
-        row_gradient, *gradients = tape.gradient(loss, [rows, *weights])
+        vector_gradient, *gradients = tape.gradient(loss, [vectors, *weights])
         optimizer.apply(gradients, weights)
-        tf.raw_ops.ResourceSparseApplyAdagrad(
-            var=table.handle,
-            accum=squares.handle,
-            lr=_LEARNING_RATE,
-            grad=tf.convert_to_tensor(row_gradient),
-            indices=distinct,
-        )
+        table.update(numbers, vector_gradient)
         return loss
 
     return step

@@ -1,4 +1,4 @@
-"""From a preset and a folder of labelled text to a saved classifier."""
+"""Trains a classifier from a preset and a folder of labelled text, and saves it."""
 
 import sys
 from collections.abc import Sequence
@@ -10,13 +10,8 @@ from keras_tgeacm.config.presets import read_preset
 from keras_tgeacm.config.validation import validate
 from keras_tgeacm.corpus.emotions import order_emotions
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.labelling.classifier import (
-    Classifier,
-    NeuralClassifier,
-    load_classifier,
-    network_class,
-    soft_targets,
-)
+from keras_tgeacm.labelling.base import Classifier, TrainedClassifier, soft_targets
+from keras_tgeacm.labelling.classifier import NeuralClassifier, load_classifier, network_class
 from keras_tgeacm.labelling.examples import (
     Examples,
     read_distinct,
@@ -24,6 +19,7 @@ from keras_tgeacm.labelling.examples import (
     read_split,
     split_file,
 )
+from keras_tgeacm.labelling.lexicon import LexiconClassifier
 from keras_tgeacm.labelling.scores import score
 from keras_tgeacm.labelling.settings import ClassifierSettings
 from keras_tgeacm.text.files import FilePath
@@ -38,7 +34,7 @@ def train_classifier(
     overrides: Sequence[str] = (),
     teacher: FilePath | Classifier | None = None,
     unlabelled: Sequence[FilePath] = (),
-) -> Classifier:
+) -> TrainedClassifier:
     """Trains on the `train` file of the folder `data`, and saves the classifier in `out`.
 
     With a `teacher`, the network also learns the teacher's probabilities on the texts of the
@@ -58,10 +54,8 @@ def train_classifier(
             f"every training text is labelled {emotions[0]!r}; two emotions are needed."
         )
 
-    classifier: Classifier
+    classifier: TrainedClassifier
     if settings.kind == "lexicon":
-        from keras_tgeacm.labelling.lexicon import LexiconClassifier
-
         classifier = LexiconClassifier.from_file(settings, emotions, train.labels)
     elif teacher is None:
         classifier = _train_network(settings, emotions, train, valid)
@@ -88,18 +82,18 @@ def _train_network(
     valid: Examples | None,
     teacher: Classifier | None = None,
     teacher_texts: Sequence[str] = (),
-) -> Classifier:
-    import keras
-
+) -> TrainedClassifier:
     from keras_tgeacm.labelling.fitting import fit
+    from keras_tgeacm.layers.block import seeded_weights
 
     description = f"{settings.kind} classifier, {len(train.texts):,} labelled texts"
     texts, targets = [*train.texts, *teacher_texts], soft_targets(train.labels, emotions)
     if teacher:
         targets = np.concatenate([targets, _ask_teacher(teacher, teacher_texts, emotions)])
-        description += f" and {len(teacher_texts):,} labelled by a {teacher.settings.kind} teacher"
-    keras.utils.set_random_seed(settings.training.seed)
-    network = network_class(settings.kind).untrained(settings.network, len(emotions), texts)
+        description += f" and {len(teacher_texts):,} labelled by a {teacher.kind} teacher"
+    architecture = network_class(settings.kind)
+    with seeded_weights(settings.training.seed):
+        network = architecture.untrained(settings.network, len(emotions), texts)
     if isinstance(teacher, NeuralClassifier) and (vectors := teacher.network.token_vectors()):
         network.adopt_vectors(*vectors)
     classifier = NeuralClassifier(settings, emotions, description, network)
@@ -111,7 +105,7 @@ def _train_network(
 def _teacher_texts(
     files: Sequence[FilePath], train: list[str], held_out: set[str], settings: ClassifierSettings
 ) -> list[str]:
-    """A random sample of distinct texts. Those of valid and test stay unseen."""
+    """Returns a random sample of the distinct texts that are not `held_out`."""
     found = (row.text for file in files for row in read_distinct(file)) if files else train
     texts = [text for text in dict.fromkeys(found) if text not in held_out]
     if not texts:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -20,8 +21,8 @@ Barrier = Callable[[tf.Tensor | None, int, int], tf.Tensor]
 class Tail(Block):
     """The rare tokens from `first` up to `end`, predicted through a narrow projection."""
 
-    def __init__(self, inputs: int, units: int, first: int, end: int) -> None:
-        super().__init__()
+    def __init__(self, inputs: int, units: int, first: int, end: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.first, self.end, self.size = first, end, end - first
         self.projection = Linear(inputs, units, use_bias=False)
         self.logits = Linear(units, self.size)
@@ -48,9 +49,14 @@ class AdaptiveSoftmax(OutputLayer):
     """The head scores the frequent tokens and one class for each tail, which splits its share."""
 
     def __init__(
-        self, inputs: int, words: int, cutoffs: Sequence[int] = (), tail_units: Sequence[int] = ()
+        self,
+        inputs: int,
+        words: int,
+        cutoffs: Sequence[int] = (),
+        tail_units: Sequence[int] = (),
+        **kwargs: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**kwargs)
         edges = [*(cutoff for cutoff in cutoffs if cutoff < words), words]
         self.head_words = edges[0]
         ranges = zip(tail_units, itertools.pairwise(edges), strict=False)

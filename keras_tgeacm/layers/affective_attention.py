@@ -1,7 +1,10 @@
 """AR-S2S's bias of attention towards affect-rich words."""
 
+from typing import Any
+
 import numpy as np
 import tensorflow as tf
+from numpy.typing import ArrayLike
 
 from keras_tgeacm.layers.block import Block
 from keras_tgeacm.layers.linear import Linear
@@ -14,17 +17,33 @@ class AffectiveAttention(Block):
     """Its Eq. 9 and 10: `|| mu(x) (1 + beta) VAD(x) ||^2`, with beta from the word before."""
 
     def __init__(
-        self, word_units: int, frequencies: np.ndarray, importance: str, smoothing: float
+        self,
+        word_units: int,
+        frequencies: ArrayLike,
+        importance: str,
+        smoothing: float,
+        **kwargs: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**kwargs)
+        self.word_units, self.importance, self.smoothing = word_units, importance, smoothing
+        self.frequencies = shares = np.asarray(frequencies, np.float32)
         self.is_local = importance == "local"
         self.importances = {
-            "uniform": np.ones_like(frequencies),
-            "global": smoothing / (smoothing + frequencies),
-            "local": -np.log(frequencies + _EPSILON),
+            "uniform": np.ones_like(shares),
+            "global": smoothing / (smoothing + shares),
+            "local": -np.log(shares + _EPSILON),
         }[importance]
-        self.vad = self.weight("vad", (len(frequencies), 3), "zeros", trainable=False)
+        self.vad = self.weight("vad", (len(shares), 3), "zeros", trainable=False)
         self.modifier = Linear(word_units, 3, use_bias=False)
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            **super().get_config(),
+            "word_units": self.word_units,
+            "frequencies": self.frequencies.tolist(),
+            "importance": self.importance,
+            "smoothing": self.smoothing,
+        }
 
     def ratings(self, words: tf.Tensor) -> tf.Tensor:
         return tf.gather(tf.convert_to_tensor(self.vad), words)

@@ -5,13 +5,12 @@ from typing import Any
 
 import tensorflow as tf
 
-from keras_tgeacm.layers.attention import Attention, Memory
+from keras_tgeacm.layers.attention import Attention, Memory, read_only
 from keras_tgeacm.layers.block import Block
 from keras_tgeacm.layers.gru_stack import GRUStack
 from keras_tgeacm.layers.linear import Linear
 from keras_tgeacm.layers.noise import Noise
-
-State = dict[str, Any]
+from keras_tgeacm.layers.state import State
 
 
 class AttentionDecoder(Block):
@@ -29,8 +28,9 @@ class AttentionDecoder(Block):
         layers: int,
         additive: bool,
         feed_context: bool,
+        **kwargs: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**kwargs)
         self.feed_context = feed_context
         self.gru = GRUStack(inputs + (memory_units if feed_context else 0), units, layers)
         self.attention = Attention(memory_units, units, additive)
@@ -40,18 +40,20 @@ class AttentionDecoder(Block):
         self, hidden: Sequence[tf.Tensor], memory: Memory, condition: tf.Tensor | None = None
     ) -> State:
         """`condition`, `[batch, units]`, is appended to every word."""
-        state = {"hidden": list(hidden), "memory": memory}
+        state: State = {"hidden": list(hidden), **read_only(memory)}
         if condition is not None:
             state["condition"] = self.computed(condition)
         if self.feed_context:
-            state["context"] = self.attention(hidden[-1][:, None], memory=memory)[0][:, 0]
+            state["context"] = self.attention(hidden[-1][:, None], memory=state["memory"].value)[0][
+                :, 0
+            ]
         return state
 
     def step(self, word: tf.Tensor, state: State) -> tuple[tf.Tensor, State, tf.Tensor]:
         """A `[batch, units]` word vector to `s'`, the next state and the attention weights."""
         inputs = [word, *(state[name] for name in ("condition", "context") if name in state)]
         hidden = self.gru.step(tf.concat(inputs, axis=1), state["hidden"])
-        context, weights = self.attention(hidden[-1][:, None], memory=state["memory"])
+        context, weights = self.attention(hidden[-1][:, None], memory=state["memory"].aligned())
         context = context[:, 0]
         state = {**state, "hidden": hidden, **({"context": context} if self.feed_context else {})}
         return self.combination(tf.concat([hidden[-1], context], axis=1)), state, weights[:, 0]
@@ -62,5 +64,5 @@ class AttentionDecoder(Block):
             condition = tf.tile(state["condition"][:, None], [1, tf.shape(words)[1], 1])
             words = tf.concat([words, condition], axis=2)
         hidden = self.gru(words, noise=noise, initial=state["hidden"])[-1]
-        context, _ = self.attention(hidden, memory=state["memory"])
+        context, _ = self.attention(hidden, memory=state["memory"].aligned())
         return self.combination(tf.concat([hidden, context], axis=2))

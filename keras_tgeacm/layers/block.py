@@ -1,6 +1,7 @@
 """The base of this package's layers."""
 
 import contextlib
+import random
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any
@@ -20,8 +21,12 @@ class Block(keras.layers.Layer):
     Masks are always passed by hand: Keras's own get lost in concatenation and arithmetic.
     """
 
-    def __init__(self) -> None:
-        super().__init__(autocast=False)
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        keras.saving.register_keras_serializable(cls.__module__.partition(".")[0])(cls)
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(autocast=False, **kwargs)
         self.built = True
 
     def weight(
@@ -40,11 +45,26 @@ class Block(keras.layers.Layer):
 
 
 @contextlib.contextmanager
-def blank_weights() -> Iterator[None]:
-    """For layers whose weights are about to be set: drawing random ones takes a second."""
-    token = _is_blank.set(True)
+def seeded_weights(seed: int) -> Iterator[None]:
+    """Makes new layers draw their weights from `seed`, and leaves `random` as it was.
+
+    Keras takes each initializer's seed from that module.
+    """
+    users_state = random.getstate()
+    random.setstate(random.Random(seed).getstate())
     try:
         yield
+    finally:
+        random.setstate(users_state)
+
+
+@contextlib.contextmanager
+def blank_weights() -> Iterator[None]:
+    """Makes new layers start at zero, for weights about to be set. Drawing takes a second."""
+    token = _is_blank.set(True)
+    try:
+        with seeded_weights(0):
+            yield
     finally:
         _is_blank.reset(token)
 

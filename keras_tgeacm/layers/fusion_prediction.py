@@ -1,5 +1,7 @@
 """TG-EACM's fusion and prediction network."""
 
+from typing import Any
+
 import tensorflow as tf
 
 from keras_tgeacm.layers.block import Block
@@ -9,8 +11,8 @@ from keras_tgeacm.layers.linear import Linear
 class FusionPrediction(Block):
     """Eq. 19 to 23: a gate mixes two encodings, and a linear layer reads emotions off the mix."""
 
-    def __init__(self, units: int, emotions: int) -> None:
-        super().__init__()
+    def __init__(self, units: int, emotions: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.gate = Linear(2 * units, units)
         self.prediction = Linear(units, emotions)
 

@@ -1,7 +1,9 @@
 """ECM's external memory."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
+import keras
 import numpy as np
 import tensorflow as tf
 
@@ -20,9 +22,14 @@ class GatedSoftmax(OutputLayer):
     """
 
     def __init__(
-        self, inputs: int, generic: AdaptiveSoftmax, word_lists: Sequence[Sequence[int]], words: int
+        self,
+        inputs: int,
+        generic: AdaptiveSoftmax,
+        word_lists: Sequence[Sequence[int]],
+        words: int,
+        **kwargs: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**kwargs)
         self.inputs = inputs
         # PAD keeps the small softmax from being empty. It belongs to no emotion.
         self.words = np.array(sorted({PAD, *(word for each in word_lists for word in each)}))
@@ -34,6 +41,20 @@ class GatedSoftmax(OutputLayer):
         self.generic = generic
         self.emotional = Linear(inputs, len(self.words))
         self.gate = Linear(inputs, 1, initializer="zeros")
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            **super().get_config(),
+            "inputs": self.inputs,
+            "generic": keras.saving.serialize_keras_object(self.generic),
+            "word_lists": [np.flatnonzero(row).tolist() for row in self.members],
+            "words": self.members.shape[1],
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        generic = keras.saving.deserialize_keras_object(config["generic"])
+        return cls(**{**config, "generic": generic})
 
     def call(self, features: tf.Tensor, words: tf.Tensor) -> tf.Tensor:
         states, emotions = self._parts(features)

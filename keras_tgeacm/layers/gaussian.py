@@ -1,7 +1,7 @@
 """The CVAE's prior and recognition networks."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
@@ -25,7 +25,7 @@ class Gaussian(NamedTuple):
         distance = tf.square(point - self.mean) / tf.exp(self.log_variance)
         return -0.5 * tf.reduce_sum(math.log(2 * math.pi) + self.log_variance + distance, axis=1)
 
-    def kl(self, other: "Gaussian") -> tf.Tensor:
+    def kl(self, other: Gaussian) -> tf.Tensor:
         """`[batch]`: `KL(self || other)`."""
         log_ratio = self.log_variance - other.log_variance
         distance = tf.square(self.mean - other.mean) / tf.exp(other.log_variance)
@@ -33,8 +33,8 @@ class Gaussian(NamedTuple):
 
 
 class GaussianNetwork(Block):
-    def __init__(self, inputs: int, units: int) -> None:
-        super().__init__()
+    def __init__(self, inputs: int, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.hidden = Linear(inputs, units)
         # Both networks start as the same distribution, so the KL starts at zero.
         self.moments = Linear(units, 2 * units, initializer="zeros")

@@ -1,6 +1,7 @@
 """Layers of GRUs, over a whole sequence or one step at a time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import keras
 import tensorflow as tf
@@ -12,31 +13,35 @@ from keras_tgeacm.layers.noise import Noise
 
 
 class GRUStack(Block):
-    """Needs no mask: padding is on the right, so it cannot reach the state of a real token."""
+    """Stacked GRUs. Padding is on the right, where it reaches no real token, so needs no mask."""
 
-    def __init__(self, inputs: int, units: int, layers: int) -> None:
-        super().__init__()
+    def __init__(self, inputs: int, units: int, layers: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.units = units
         self.grus = [keras.layers.GRU(units, return_sequences=True) for _ in range(layers)]
         for depth, gru in enumerate(self.grus):
             gru.build((None, None, units if depth else inputs))
 
     def call(
-        self, inputs: tf.Tensor, noise: Noise, initial: Sequence[tf.Tensor] | None = None
+        self,
+        inputs: tf.Tensor,
+        noise: Noise | None = None,
+        initial: Sequence[tf.Tensor] | None = None,
     ) -> list[tf.Tensor]:
         """`[batch, time, inputs]` to each layer's states, `[batch, time, units]`."""
+        training = noise is None or noise.training
         if initial is None:
             zeros = tf.zeros([tf.shape(inputs)[0], self.units], self.compute_dtype)
             initial = [zeros] * len(self.grus)
         states = [self.computed(inputs)]
-        if noise.training and has_gpu():
+        if training and has_gpu():
             for gru, state in zip(self.grus, initial, strict=True):
                 states.append(gru(states[-1], initial_state=[state]))  # cuDNN
             return states[1:]
         states = [tf.transpose(states[0], [1, 0, 2])]
         for gru, state in zip(self.grus, initial, strict=True):
             projected, kernel, bias = self._project(gru, states[-1])
-            states.append(gru_scan(projected, state, kernel, bias, noise.training))
+            states.append(gru_scan(projected, state, kernel, bias, training))
         return [tf.transpose(layer, [1, 0, 2]) for layer in states[1:]]
 
     def step(self, inputs: tf.Tensor, states: Sequence[tf.Tensor]) -> list[tf.Tensor]:

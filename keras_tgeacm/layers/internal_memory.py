@@ -1,5 +1,7 @@
 """ECM's internal memory."""
 
+from typing import Any
+
 import tensorflow as tf
 
 from keras_tgeacm.layers.block import Block
@@ -9,8 +11,8 @@ from keras_tgeacm.layers.linear import Linear
 class InternalMemory(Block):
     """An emotion state that the decoder reads through one gate and wears down through another."""
 
-    def __init__(self, emotions: int, units: int, reader_units: int) -> None:
-        super().__init__()
+    def __init__(self, emotions: int, units: int, reader_units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.initial = Linear(emotions, units, use_bias=False)
         self.read_gate = Linear(reader_units, units)
         self.write_gate = Linear(units, units)

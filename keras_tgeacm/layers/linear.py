@@ -1,5 +1,7 @@
 """A dense layer that stays one matrix product, forward and backward, for inputs of any rank."""
 
+from typing import Any
+
 import keras
 import tensorflow as tf
 
@@ -8,9 +10,14 @@ from keras_tgeacm.layers.block import Block
 
 class Linear(Block):
     def __init__(
-        self, inputs: int, outputs: int, use_bias: bool = True, initializer: str = "glorot_uniform"
+        self,
+        inputs: int,
+        outputs: int,
+        use_bias: bool = True,
+        initializer: str = "glorot_uniform",
+        **kwargs: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**kwargs)
         self.kernel = self.weight("kernel", (inputs, outputs), initializer)
         self.bias: keras.Variable = self.weight("bias", (outputs,), "zeros") if use_bias else None
 

@@ -18,11 +18,16 @@ class Noise:
     training: bool = False
 
     @classmethod
-    def none(cls) -> "Noise":
+    def none(cls) -> Noise:
         """For a pass that draws nothing."""
         return cls(tf.zeros([0], tf.int64))
 
-    def fork(self, salt: tf.Tensor | int) -> "Noise":
+    @classmethod
+    def of_words(cls, words: tf.Tensor) -> Noise:
+        """Seeded by each row of `[batch, time]` strings, so it is the same in any batch."""
+        return cls(tf.strings.to_hash_bucket_fast(tf.strings.reduce_join(words, axis=1), 2**62))
+
+    def fork(self, salt: tf.Tensor | int) -> Noise:
         """Independent noise for each value of `salt`, a scalar or one value a row."""
         return Noise(_mix(self.seeds + tf.cast(salt, tf.int64) * _STRIDE), self.training)
 

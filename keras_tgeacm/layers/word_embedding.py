@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import Any
 
 import keras
 import numpy as np
@@ -15,8 +16,8 @@ _SPREAD = 0.1
 
 
 class WordEmbedding(Block):
-    def __init__(self, words: int, units: int) -> None:
-        super().__init__()
+    def __init__(self, words: int, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         limit = _SPREAD * 3**0.5
         self.table = self.weight(
             "table", (words, units), keras.initializers.RandomUniform(-limit, limit)

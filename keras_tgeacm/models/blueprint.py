@@ -5,16 +5,15 @@ from typing import Any, Self
 
 from keras_tgeacm.config.settings import ModelSettings, Settings
 from keras_tgeacm.config.validation import validate
-from keras_tgeacm.errors import UserError
+from keras_tgeacm.models.migrations import MODEL_FORMAT
 from keras_tgeacm.text.vocabulary import Vocabulary
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
 class Blueprint:
     settings: Settings
     vocabulary: Vocabulary
+    """Only the special tokens, for a model that does not use words."""
     emotions: list[str]
     emotion_frequencies: list[float]
     mean_reply_length: float
@@ -27,7 +26,7 @@ class Blueprint:
     def to_json(self) -> dict[str, Any]:
         return {
             **vars(self),
-            "format_version": FORMAT_VERSION,
+            "format_version": MODEL_FORMAT.version,
             "settings": self.settings.model_dump(),
             "vocabulary": self.vocabulary.to_json(),
         }
@@ -35,11 +34,7 @@ class Blueprint:
     @classmethod
     def from_json(cls, values: dict[str, Any], model_settings: type[ModelSettings]) -> Self:
         values = dict(values)
-        if (version := values.pop("format_version")) != FORMAT_VERSION:
-            raise UserError(
-                f"the model has format version {version}, and this release reads "
-                f"{FORMAT_VERSION}. Upgrade keras-tgeacm."
-            )
+        values = MODEL_FORMAT.upgraded(values, values.pop("format_version"), "the model")
         values["settings"] = validate(Settings[model_settings], values["settings"])  # type: ignore[valid-type]
         values["vocabulary"] = Vocabulary.from_json(values["vocabulary"])
         return cls(**values)

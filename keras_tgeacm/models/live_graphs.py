@@ -1,63 +1,69 @@
 """The graphs that answer from Python. Each is traced once, for batches of any shape."""
 
+import functools
 import threading
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
 
+import keras
 import numpy as np
 import tensorflow as tf
 
-from keras_tgeacm.config.decoding import DecodingOptions
-from keras_tgeacm.decoding.generation import generate
+from keras_tgeacm.decoding.answers import Outputs
+from keras_tgeacm.decoding.export_format import Columns
 from keras_tgeacm.decoding.row_options import OPTION_DTYPES, RowOptions, features_of
+from keras_tgeacm.decoding.source import no_text, rank_graph, reply_graph, score_graph
 from keras_tgeacm.lanes import Lane
-from keras_tgeacm.models.scoring import read_replies, score
-from keras_tgeacm.models.signatures import default_reply
 from keras_tgeacm.text.tokenizer import as_tensor
 
-if TYPE_CHECKING:
-    from keras_tgeacm.models.response_model import ResponseModel
-
 _NUMBERS = [name for name, dtype in OPTION_DTYPES.items() if dtype != tf.string]
+_TEXT_GRAPHS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
+    "score_conversation": (score_graph, ("post", "context", "response", "emotion")),
+    "rank": (rank_graph, ("post", "context", "response")),
+}
 
 
 class LiveGraphs:
-    def __init__(self, model: "ResponseModel") -> None:
+    def __init__(self, model: keras.Model) -> None:
         self.model = model
         self.traced: dict[Hashable, Lane] = {}
         self._tracing = threading.Lock()
 
-    def default(self, posts: tf.Tensor) -> dict[str, tf.Tensor]:
-        return default_reply(self.model, tf.reshape(posts, [-1]))
+    def run(self, signature: str, inputs: Columns) -> Outputs:
+        if signature == "with_options":
+            return self._reply(inputs)
+        graph, names = _TEXT_GRAPHS[signature]
+        texts = (as_tensor(inputs[name]) for name in names)
+        return self._run(signature, functools.partial(graph, self.model), *texts)
 
-    def reply(self, *batch: list[str], options: DecodingOptions) -> dict[str, np.ndarray]:
-        features = features_of(options)
-
-        # The options cross as one tensor, because each argument costs a call time.
-        def graph(posts: tf.Tensor, emotions: tf.Tensor, numbers: tf.Tensor) -> Any:
-            columns = {"search": tf.fill(tf.shape(posts), options.search)}
-            for name, number in zip(_NUMBERS, tf.unstack(numbers, len(_NUMBERS)), strict=True):
-                columns[name] = tf.fill(tf.shape(posts), tf.cast(number, OPTION_DTYPES[name]))
-            return generate(self.model, posts, emotions, RowOptions(columns, features))
-
-        numbers = np.array([getattr(options, name) for name in _NUMBERS], np.float64)
-        return self._run(features, graph, *map(as_tensor, batch), tf.constant(numbers))
-
-    def score(self, *batch: list[str]) -> dict[str, np.ndarray]:
-        def graph(*texts: tf.Tensor) -> Any:
-            return score(self.model, self.model.estimate_nll, *texts)
-
-        return self._run("score", graph, *map(as_tensor, batch))
-
-    def emotion_views(self, *batch: list[str]) -> dict[str, np.ndarray]:
+    def emotion_views(self, posts: Sequence[str], responses: Sequence[str]) -> Outputs:
         def graph(posts: tf.Tensor, responses: tf.Tensor) -> Any:
             text = self.model.text
-            replies = read_replies(text, responses)[0][:, : text.max_length + 1]
-            return self.model.emotion_vectors(text.read_posts(posts).ids, replies)
+            replies = text.known(
+                text.read_replies(responses).ids[:, : text.settings.max_length + 1]
+            )
+            prompt = text.read_prompts(posts, no_text(posts)).ids
+            return self.model.emotion_vectors(prompt.post, replies)
 
-        return self._run("emotion views", graph, *map(as_tensor, batch))
+        return self._run("emotion views", graph, as_tensor(posts), as_tensor(responses))
 
-    def _run(self, key: Hashable, graph: Callable[..., Any], *inputs: tf.Tensor) -> Any:
+    def _reply(self, inputs: Columns) -> Outputs:
+        features = features_of(inputs)
+
+        # The inputs cross as two tensors, because each argument costs a call time.
+        def graph(texts: tf.Tensor, numbers: tf.Tensor) -> Any:
+            post, context, emotion, search = tf.unstack(tf.reshape(texts, [4, -1]))
+            columns = {"search": search}
+            numbers = tf.unstack(tf.reshape(numbers, [len(_NUMBERS), -1]))
+            for name, column in zip(_NUMBERS, numbers, strict=True):
+                columns[name] = tf.cast(column, OPTION_DTYPES[name])
+            return reply_graph(self.model, post, context, emotion, RowOptions(columns, features))
+
+        texts = [text for name in ("post", "context", "emotion", "search") for text in inputs[name]]
+        numbers = np.array([inputs[name] for name in _NUMBERS], np.float64).ravel()
+        return self._run(features, graph, as_tensor(texts), tf.constant(numbers))
+
+    def _run(self, key: Hashable, graph: Callable[..., Any], *inputs: tf.Tensor) -> Outputs:
         with self._tracing:
             if key not in self.traced:
                 self.traced[key] = Lane(graph, *(tf.TensorSpec([None], x.dtype) for x in inputs))

@@ -5,17 +5,20 @@ import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import keras
 
+from keras_tgeacm.config.settings import Settings
 from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.layers.block import blank_weights
+from keras_tgeacm.models.blueprint import Blueprint
+from keras_tgeacm.models.exported_model import ExportedModel
+from keras_tgeacm.models.migrations import load_version_1
 from keras_tgeacm.models.registry import model_class
-from keras_tgeacm.models.response_model import DICTIONARY_FILE, ResponseModel
-from keras_tgeacm.models.signatures import ExportedModel
-from keras_tgeacm.runtime import configure_devices
-from keras_tgeacm.text.tokenizer import sentencepiece_tokenizer
+from keras_tgeacm.models.response_model import ResponseModel
+from keras_tgeacm.text.normalization import sentencepiece_tokenizer
+from keras_tgeacm.text.pipeline import DICTIONARY_FILE
 
 MODEL_FILE = "model.keras"
 GRAPH_FILE = "saved_model.pb"
@@ -23,7 +26,6 @@ GRAPH_FILE = "saved_model.pb"
 
 def load_model(path: str | os.PathLike[str]) -> Responder:
     """A `ResponseModel`, or for an export an object that only replies and scores."""
-    configure_devices()
     export = find_export(Path(path))
     return ExportedModel(export) if export else load_live_model(path)
 
@@ -38,7 +40,6 @@ def find_export(path: Path) -> Path | None:
 
 def load_live_model(path: str | os.PathLike[str]) -> ResponseModel:
     """The Keras model of a run folder or a `.keras` file."""
-    configure_devices()
     path = Path(path)
     file = path / MODEL_FILE if path.is_dir() else path
     if not file.is_file():
@@ -46,17 +47,7 @@ def load_live_model(path: str | os.PathLike[str]) -> ResponseModel:
             f"{path} holds no {MODEL_FILE}" if path.is_dir() else f"{path}: no such model"
         )
     try:
-        with zipfile.ZipFile(file) as archive:
-            config = json.loads(archive.read("config.json"))
-            dictionary = archive.read(f"assets/{DICTIONARY_FILE}")
-        chosen = model_class(config["config"]["settings"]["model"]["name"])
-        # Only a class that is installed here is ever constructed, whatever the file names.
-        if config["registered_name"] != keras.saving.get_registered_name(chosen):
-            raise KeyError(config["registered_name"])
-        # Indexing the dictionary takes as long as the rest, and the model finds it in a cache.
-        with ThreadPoolExecutor(1) as beside, blank_weights():
-            beside.submit(sentencepiece_tokenizer, dictionary)
-            model = keras.saving.load_model(file, safe_mode=True)
+        model = _open(file)
     except UserError:
         raise
     except (zipfile.BadZipFile, KeyError, ValueError, TypeError) as error:
@@ -65,3 +56,37 @@ def load_live_model(path: str | os.PathLike[str]) -> ResponseModel:
     if not model.compiled:
         model.compile()
     return model
+
+
+def stored_settings(path: str | os.PathLike[str]) -> Settings | None:
+    """Returns the settings of a run folder's model or a `.keras` file, if they can be read."""
+    file = Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
+    try:
+        config = stored_config(file)
+        chosen = model_class(config["settings"]["model"]["name"])
+    except OSError, zipfile.BadZipFile, KeyError, TypeError, json.JSONDecodeError:
+        return None
+    return Blueprint.from_json(config, chosen.settings_class).settings
+
+
+def stored_config(file: Path) -> dict[str, Any]:
+    with zipfile.ZipFile(file) as archive:
+        return json.loads(archive.read("config.json"))["config"]
+
+
+def _open(file: Path) -> ResponseModel:
+    with zipfile.ZipFile(file) as archive, ThreadPoolExecutor(1) as beside:
+        stored = json.loads(archive.read("config.json"))
+        config = stored["config"]
+        # Only a class that is installed here is ever constructed, whatever the file names.
+        chosen = model_class(config["settings"]["model"]["name"])
+        if chosen.uses_words:
+            # Indexing the dictionary takes as long as the rest, and the model finds it in a cache.
+            beside.submit(sentencepiece_tokenizer, archive.read(f"assets/{DICTIONARY_FILE}"))
+        if config["format_version"] == 1:
+            model = chosen.from_config(config)
+            load_version_1(model, file)
+            return model
+        if stored["registered_name"] != keras.saving.get_registered_name(chosen):
+            raise KeyError(stored["registered_name"])
+        return keras.saving.load_model(file, safe_mode=True)

@@ -1,106 +1,95 @@
-"""The export: its signatures, and the Python view of one."""
+"""The signatures of an export."""
 
 import functools
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import keras
 import tensorflow as tf
-import tensorflow_text  # noqa: F401  It registers the ops that an export uses.
 
-from keras_tgeacm.config.decoding import DecodingOptions
-from keras_tgeacm.decoding.generation import generate
-from keras_tgeacm.decoding.responder import Outputs, Responder
 from keras_tgeacm.decoding.row_options import (
     ALL_FEATURES,
     OPTION_DTYPES,
     PLAIN_FEATURES,
     RowOptions,
-    check_columns,
+    checked_columns,
     needs_only_plain_features,
-    option_columns,
 )
-from keras_tgeacm.lanes import unoptimized
-from keras_tgeacm.models.scoring import score
-from keras_tgeacm.text.tokenizer import as_tensor
-
-if TYPE_CHECKING:
-    from keras_tgeacm.models.response_model import ResponseModel
-
-_DEFAULT_OUTPUTS = ("response", "post_emotion", "response_emotion", "cut")
-
-
-def default_reply(
-    model: "ResponseModel", post: tf.Tensor, emotion: tf.Tensor | None = None
-) -> dict[str, tf.Tensor]:
-    options = RowOptions.constant(model.default_options, tf.size(post))
-    outputs = generate(model, post, emotion, options)
-    return {name: outputs[name] for name in _DEFAULT_OUTPUTS}
+from keras_tgeacm.decoding.source import (
+    conversation_graph,
+    no_text,
+    rank_graph,
+    reply_graph,
+    score_graph,
+)
 
 
-def write_saved_model(model: "ResponseModel", folder: Path) -> None:
-    """Saves the signatures and only the variables that they read."""
+def write_saved_model(model: keras.Model, folder: Path) -> None:
+    """Saves a `ResponseModel`'s signatures, and only the variables that they read."""
 
-    def with_options(**inputs: tf.Tensor) -> Any:
-        with tf.control_dependencies(check_columns(inputs, tf.size(inputs["post"]))):
-            inputs = {name: tf.identity(column) for name, column in inputs.items()}
-        post, emotion = inputs.pop("post"), inputs.pop("emotion")
+    def with_options(post: tf.Tensor, context: tf.Tensor, emotion: tf.Tensor, **given: Any) -> Any:
+        columns, errors = checked_columns(given, tf.size(post))
+
+        def reply(features: frozenset[str]) -> Any:
+            options = RowOptions(columns, features)
+            return reply_graph(model, post, context, emotion, options, errors)
+
         # With no rule on, the decoder runs once instead of three times, and needs no shortlist.
         return tf.cond(
-            needs_only_plain_features(inputs),
-            lambda: generate(model, post, emotion, RowOptions(inputs, PLAIN_FEATURES)),
-            lambda: generate(model, post, emotion, RowOptions(inputs, ALL_FEATURES)),
+            needs_only_plain_features(columns),
+            lambda: reply(PLAIN_FEATURES),
+            lambda: reply(ALL_FEATURES),
         )
 
-    def signature(graph: Any, *texts: str, **dtypes: tf.DType) -> Any:
-        dtypes = dict.fromkeys(texts, tf.string) | dtypes
-        specs = {name: tf.TensorSpec([None], dtype, name) for name, dtype in dtypes.items()}
-        return tf.function(graph, autograph=False).get_concrete_function(**specs)
-
     description = json.dumps(model.description())
-    with_emotion = signature(functools.partial(default_reply, model), "post", "emotion")
+    conversation = _traced(functools.partial(conversation_graph, model), "post context emotion")
+    score = _traced(
+        functools.partial(score_graph, model, exported=True), "post context response emotion"
+    )
     signatures = {
-        "serving_default": signature(
-            lambda post: with_emotion(post=post, emotion=tf.fill(tf.shape(post), "")), "post"
-        ),
-        "with_emotion": with_emotion,
-        "with_options": signature(with_options, "post", "emotion", **OPTION_DTYPES),
-        "score": signature(
-            lambda **texts: score(model, model.nll_from_post, **texts),
-            "post",
-            "response",
-            "emotion",
-        ),
-        "emotions": signature(lambda: {"emotions": tf.constant(model.emotions)}),
+        "conversation": conversation,
+        "serving_default": _with_blanks(conversation, "post", "context emotion"),
+        "with_emotion": _with_blanks(conversation, "post emotion", "context"),
+        "with_options": _traced(with_options, "post context emotion", **OPTION_DTYPES),
+        "score_conversation": score,
+        "score": _with_blanks(score, "post response emotion", "context"),
+        "rank": _traced(functools.partial(rank_graph, model), "post context response"),
+        "emotions": _traced(lambda: {"emotions": tf.constant(model.emotions)}, ""),
         # REST cannot call a signature that has no input.
-        "describe": signature(
+        "describe": _traced(
             lambda post: {"description": tf.fill(tf.shape(post), description)}, "post"
         ),
     }
     # A Keras model among the saved objects makes an export that the C++ runtime cannot run.
     root = tf.Module()
-    root.resources = model.text.resources
+    root.resources = model.source.resources
     read = {id(variable): variable for each in signatures.values() for variable in each.variables}
     root.weights = list(read.values())
     tf.saved_model.save(root, str(folder), signatures)
 
 
-class ExportedModel(Responder):
-    def __init__(self, folder: Path) -> None:
-        self.loaded = tf.saved_model.load(str(folder))
-        self.signatures = self.loaded.signatures
-        self.adopt(json.loads(self._run("describe", post=tf.constant([""]))["description"][0]))
+def _traced(graph: Callable[..., Any], texts: str, **dtypes: tf.DType) -> Any:
+    """`graph` for the string inputs that `texts` names and for `dtypes`, all `[batch]`."""
 
-    def run_reply(self, *batch: list[str], options: DecodingOptions) -> Outputs:
-        post, emotion = map(as_tensor, batch)
-        columns = option_columns(options, len(post))
-        return self._run("with_options", post=post, emotion=emotion, **columns)
+    def one_value_a_post(**inputs: tf.Tensor) -> Any:
+        sizes = [tf.size(column) for column in inputs.values()]
+        is_even = tf.reduce_all(tf.equal(sizes, sizes[:1]))
+        check = tf.raw_ops.Assert(condition=is_even, data=["every input needs one value a post"])
+        with tf.control_dependencies([check]):
+            inputs = {name: tf.identity(column) for name, column in inputs.items()}
+        return graph(**inputs)
 
-    def run_score(self, responses: list[str], posts: list[str], emotions: list[str]) -> Outputs:
-        post, response, emotion = map(as_tensor, (posts, responses, emotions))
-        return self._run("score", post=post, response=response, emotion=emotion)
+    dtypes = dict.fromkeys(texts.split(), tf.string) | dtypes
+    specs = {name: tf.TensorSpec([None], dtype, name) for name, dtype in dtypes.items()}
+    checked = one_value_a_post if len(specs) > 1 else graph
+    return tf.function(checked, autograph=False).get_concrete_function(**specs)
 
-    def _run(self, signature: str, **inputs: tf.Tensor) -> Outputs:
-        with unoptimized():
-            outputs = self.signatures[signature](**inputs)
-        return {name: value.numpy() for name, value in outputs.items()}
+
+def _with_blanks(signature: Any, texts: str, blanks: str) -> Any:
+    """A signature that calls `signature` with the inputs in `blanks` left empty."""
+    return _traced(
+        lambda **given: signature(**given, **dict.fromkeys(blanks.split(), no_text(given["post"]))),
+        texts,
+    )

@@ -2,8 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Collection, Iterable
 
 import keras
 import numpy as np
@@ -11,42 +10,36 @@ import numpy as np
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.models.loading import load_live_model
 from keras_tgeacm.models.response_model import ResponseModel
+from keras_tgeacm.models.weight_names import named_weights
 
 
 def warm_start(model: ResponseModel, source: ResponseModel | str | os.PathLike[str]) -> list[str]:
     """Copies every weight that `source` has under the same name, and returns those names.
 
-    Where a layer has more inputs than before, the new ones start with zero weights, so the
-    model starts out computing what the source did.
+    `model` may have more words and emotions, after the source's. Where a layer has more inputs or
+    outputs than before, the new ones get zero weights, so it computes what the source's did.
     """
     origin = "the given model" if isinstance(source, ResponseModel) else str(source)
     source = source if isinstance(source, ResponseModel) else load_live_model(source)
-    _require_same_words(model, source, origin)
-    # Labels of another corpus would give the emotion weights other meanings.
-    if source.emotions != model.emotions:
-        raise UserError(
-            f"cannot start from {origin}: it has the emotions {', '.join(source.emotions)}, "
-            f"and this corpus has {', '.join(model.emotions)}"
-        )
+    _require_same_beginning(model, source, origin)
     theirs, ours = dict(named_weights(source)), dict(named_weights(model))
-    if _depths(ours, theirs) != _depths(theirs, ours):
+    if _depths(ours, theirs) != _depths(theirs, ours) or _softmax(model) != _softmax(source):
         raise UserError(f"cannot start from {origin}. {_differences(model, source)}")
+    added_emotions = len(model.emotions) - len(source.emotions)
     values, grown = {}, []
     for name, weight in ours.items():
         # A layer that wraps the source's layer adds one step to its path.
         found = next((path for path in _paths(name) if path in theirs), None)
-        if found is None or not weight.trainable:
+        if found is None or not weight.trainable or not model.can_take(name, source):
             continue
         value = theirs[found].numpy()
-        added = weight.shape[0] - value.shape[0]
-        can_grow = name.endswith(".kernel") and added > 0
-        if tuple(weight.shape[1:]) != value.shape[1:] or (added and not can_grow):
+        if not _can_grow(name, value.shape, weight.shape, added_emotions):
             raise UserError(
                 f"cannot start from {origin}: its {found} is {value.shape}, and this model's is "
                 f"{tuple(weight.shape)}. {_differences(model, source)}"
             )
-        values[name] = np.pad(value, [(0, added), *[(0, 0)] * (value.ndim - 1)])
-        grown += [name] if added else []
+        values[name] = _grown(value, weight, _tails(found, theirs), _tails(name, ours))
+        grown += [name] if value.shape != tuple(weight.shape) else []
     for name, value in values.items():
         ours[name].assign(value)
     model.after_warm_start(list(values))
@@ -62,16 +55,38 @@ def warm_start(model: ResponseModel, source: ResponseModel | str | os.PathLike[s
     return list(values)
 
 
-def named_weights(owner: Any, prefix: str = "") -> Iterator[tuple[str, keras.Variable]]:
-    """Each weight under the path of attributes that leads to it, as `encoder.grus.0.cell.bias`."""
-    members = enumerate(owner) if isinstance(owner, list) else vars(owner).items()
-    for name, member in members:
-        if str(name).startswith("_"):
-            continue
-        if isinstance(member, keras.Variable):
-            yield f"{prefix}{name}", member
-        elif isinstance(member, keras.layers.Layer | list):
-            yield from named_weights(member, f"{prefix}{name}.")
+def _can_grow(name: str, old: tuple[int, ...], new: tuple[int, ...], emotions: int) -> bool:
+    """Inputs, words and emotions may be added. Any other size is a setting that differs."""
+    *inputs, outputs = np.subtract(new, old)
+    is_by_word = ".head." in name or ".logits." in name
+    outputs_fit = outputs in (0, emotions) or (outputs > 0 and is_by_word)
+    has_rows = name.endswith((".kernel", ".table"))
+    return outputs_fit and all(
+        added in (0, emotions) or (added > 0 and has_rows) for added in inputs
+    )
+
+
+def _grown(value: np.ndarray, weight: keras.Variable, old_tails: int, new_tails: int) -> np.ndarray:
+    """`value` in the shape of `weight`. A new word's vector and a new bias stay as they began."""
+    grown = np.zeros(weight.shape) if weight.name == "kernel" else weight.numpy()
+    # The head of a softmax has its words, and then a class for each tail.
+    first_tail = weight.shape[-1] - new_tails
+    columns = np.r_[: value.shape[-1] - old_tails, first_tail : first_tail + old_tails]
+    grown[(*map(slice, value.shape[:-1]), columns)] = value
+    return grown
+
+
+def _tails(name: str, names: Collection[str]) -> int:
+    """How many tails the softmax has, if `name` is a weight of its head."""
+    softmax, is_head, _ = name.rpartition(".head.")
+    prefix = f"{softmax}.tails."
+    return sum(n.startswith(prefix) and n.endswith(".bias") for n in names) if is_head else 0
+
+
+def _softmax(model: ResponseModel) -> list[int] | None:
+    """Where the model's softmax may begin a tail."""
+    own = model.settings.model
+    return own.cutoffs if getattr(own, "softmax", None) == "adaptive" else None
 
 
 def _paths(name: str) -> list[str]:
@@ -89,13 +104,19 @@ def _layers(names: Iterable[str], depth: int = 1) -> str:
     return ", ".join(dict.fromkeys(".".join(n.split(".")[:depth]) for n in names)) or "none"
 
 
-def _require_same_words(model: ResponseModel, source: ResponseModel, origin: str) -> None:
-    ours, theirs = model.text.vocabulary.words, source.text.vocabulary.words
-    if ours != theirs:
+def _require_same_beginning(model: ResponseModel, source: ResponseModel, origin: str) -> None:
+    """Weights are found by the numbers of words and emotions, so those must mean the same."""
+    advice = "Build the model with training.init, so that it takes them over."
+    ours, theirs = model.blueprint.vocabulary.words, source.blueprint.vocabulary.words
+    if ours[: len(theirs)] != theirs:
         raise UserError(
             f"cannot start from {origin}: its vocabulary has {len(theirs):,} tokens and this one "
-            f"{len(ours):,}, with {len(set(ours) & set(theirs)):,} in common. "
-            "Train both on the same data with the same text settings."
+            f"{len(ours):,}, with {len(set(ours) & set(theirs)):,} in common. {advice}"
+        )
+    if model.emotions[: len(source.emotions)] != source.emotions:
+        raise UserError(
+            f"cannot start from {origin}: it has the emotions {', '.join(source.emotions)}, "
+            f"and this model has {', '.join(model.emotions)}. {advice}"
         )
 
 
@@ -106,4 +127,4 @@ def _differences(model: ResponseModel, source: ResponseModel) -> str:
         for name, value in ours.items()
         if theirs.get(name, value) != value
     ]
-    return f"What differs: {'; '.join(differing)}."
+    return f"What differs: {'; '.join(differing) or 'the data'}."

@@ -1,12 +1,14 @@
 """Sums gradients over lanes and replicas, before anything clips or squares them."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import keras
 import tensorflow as tf
 
-Gradient: TypeAlias = tf.Tensor | tf.IndexedSlices
+from keras_tgeacm.internals import taking_summed_gradients
+from keras_tgeacm.optimization.row_adam import RowAdam
+
+type Gradient = tf.Tensor | tf.IndexedSlices
 
 
 def add(parts: Sequence[Gradient]) -> Gradient:
@@ -33,13 +35,19 @@ def sum_over_replicas(values: Sequence[Gradient]) -> list[Gradient]:
     return replicas.all_reduce(tf.distribute.ReduceOp.SUM, list(values))
 
 
-def adapt_optimizer(optimizer: keras.optimizers.Optimizer) -> None:
-    """Makes any Keras optimizer take gradients that are already summed, and keep rows sparse."""
+def apply_summed(
+    optimizer: keras.optimizers.Optimizer,
+    gradients: Sequence[Gradient],
+    variables: Sequence[keras.Variable],
+) -> None:
+    """Updates `variables` with gradients that are already summed over replicas."""
+    prepare = merge_rows if _updates_rows(optimizer) else tf.convert_to_tensor
+    taking_summed_gradients(optimizer).apply(list(map(prepare, gradients)), variables)
+
+
+def _updates_rows(optimizer: keras.optimizers.Optimizer) -> bool:
+    """Whether the optimizer is right on embedding rows alone. Many of Keras's fail on them."""
     inner = getattr(optimizer, "inner_optimizer", optimizer)
-    # Keras would clip each replica's gradient, and then sum them again.
-    inner._all_reduce_sum_gradients = lambda gradients_and_variables: gradients_and_variables
-    if inner.global_clipnorm:
-        # Keras's own version turns the rows of a batch into a whole table.
-        inner._clip_gradients = lambda parts: tf.clip_by_global_norm(parts, inner.global_clipnorm)[
-            0
-        ]
+    is_plain_sgd = type(inner) is keras.optimizers.SGD and not inner.momentum
+    needs_tables = inner.clipnorm or inner.clipvalue or inner.gradient_accumulation_steps
+    return (isinstance(inner, RowAdam) or is_plain_sgd) and not needs_tables

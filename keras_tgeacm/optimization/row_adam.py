@@ -5,6 +5,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from keras_tgeacm.internals import adam_moments
+
 
 @keras.saving.register_keras_serializable("keras_tgeacm")
 class RowAdam(keras.optimizers.Adam):
@@ -22,8 +24,7 @@ class RowAdam(keras.optimizers.Adam):
         self.row_rate_factor = row_rate_factor
 
     def update_step(self, gradient: Any, variable: tf.Variable, learning_rate: Any) -> None:
-        index = self._get_variable_index(variable)
-        first, second = self._momentums[index].value, self._velocities[index].value
+        first, second = (moment.value for moment in adam_moments(self, variable))
         rate = tf.cast(learning_rate, tf.float32)
         step = tf.cast(self.iterations, tf.float32) + 1
         first_power, second_power = self.beta_1**step, self.beta_2**step

@@ -9,14 +9,12 @@ import numpy as np
 import tensorflow as tf
 
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.runtime import configure_devices
 
 
 def choose_strategy(name: str = "auto") -> tf.distribute.Strategy:
     """The strategy of an enclosing scope if there is one, or else the one that `name` asks for."""
     if tf.distribute.has_strategy():
         return tf.distribute.get_strategy()
-    configure_devices()
     if name == "multi_worker" or (name == "auto" and _worker_count() > 1):
         return _multi_worker_strategy()
     if name == "mirrored" or (name == "auto" and len(tf.config.list_logical_devices("GPU")) > 1):

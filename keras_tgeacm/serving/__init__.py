@@ -1,1 +1,1 @@
-"""Versioned exports, the TF Serving client and the chat page."""
+"""The chat-completions server, both chats, versioned exports and the TF Serving client."""

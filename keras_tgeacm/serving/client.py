@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 import numpy as np
 import requests
 
-from keras_tgeacm.config.decoding import DecodingOptions
-from keras_tgeacm.decoding.responder import Outputs, Responder
+from keras_tgeacm.decoding.answers import Outputs
+from keras_tgeacm.decoding.export_format import Columns
+from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.serving.configuration import MODEL_NAME
 
@@ -29,7 +30,7 @@ class ServerError(UserError):
 
 
 class Client(Responder):
-    """A served export, with the `reply` and `score` of a local model.
+    """A served export, with the `reply`, `score` and `rank` of a local model.
 
     `url` is a server, as `http://localhost:8501`, or one model on it, as
     `http://localhost:8501/v1/models/tgeacm/versions/2`. A request is given up when the server
@@ -47,19 +48,17 @@ class Client(Responder):
         described = self._predict("describe", post=[""])
         try:
             self.adopt(json.loads(described[0]))
-        except (LookupError, TypeError, ValueError):
+        except UserError:
+            raise
+        except LookupError, TypeError, ValueError:
             raise ServerError(f"{self.url} serves no export that this version can read") from None
 
-    def run_reply(self, *batch: list[str], options: DecodingOptions) -> Outputs:
-        posts, emotions = batch
-        columns = {name: [value] * len(posts) for name, value in options.model_dump().items()}
-        return _arrays(self._predict("with_options", post=posts, emotion=emotions, **columns))
-
-    def run_score(self, responses: list[str], posts: list[str], emotions: list[str]) -> Outputs:
-        return _arrays(self._predict("score", post=posts, response=responses, emotion=emotions))
+    def run(self, signature: str, inputs: Columns) -> Outputs:
+        outputs = self._predict(signature, **inputs)
+        return {name: np.asarray(values) for name, values in outputs.items()}
 
     def _predict(self, signature: str, **inputs: list[Any]) -> Any:
-        """The outputs by name. A signature's only output comes bare, without its name."""
+        """Calls a signature, and returns its outputs by name, or its only output without one."""
         request = json.dumps({"signature_name": signature, "inputs": inputs}, ensure_ascii=False)
         answer = self._post(request.encode(errors="ignore"))  # Drops halves of surrogate pairs.
         text = answer.content.decode(errors="replace")
@@ -107,16 +106,12 @@ def _model_url(url: str) -> str:
 
 
 def _json_object(text: str) -> dict[str, Any]:
-    """Empty for anything else, such as the error page of a proxy."""
+    """Parses a JSON object. Anything else, such as a proxy's error page, gives an empty one."""
     try:
         value = json.loads(text)  # Unlike orjson, it reads the server's NaN and -Infinity.
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}
-
-
-def _arrays(outputs: dict[str, Any]) -> Outputs:
-    return {name: np.asarray(values) for name, values in outputs.items()}
 
 
 def _first_cause(error: BaseException) -> BaseException:

@@ -1,8 +1,10 @@
-"""The HTML of the chat page's panels. Every text in it is escaped."""
+"""The HTML of the chat page and its panels. Every text in it is escaped."""
 
 from typing import Any
 
-from keras_tgeacm.decoding.responder import Reply, Responder
+from keras_tgeacm.decoding.answers import Reply
+from keras_tgeacm.decoding.responder import Responder
+from keras_tgeacm.serving.mixes import leading_emotions
 from keras_tgeacm.templates import html_templates
 
 _BARS = 7
@@ -14,21 +16,23 @@ class Panels:
     def __init__(self, model: Responder) -> None:
         self.emotions = model.emotions
         templates = html_templates("keras_tgeacm.serving")
-        templates.filters.update(colour=self._colour, bars=_bars)
-        template = templates.get_template("panels.html")
-        self._macros: Any = template.make_module({"takes_emotion": model.takes_emotion})
+        templates.filters.update(colour=self._colour, bars=_bars, leading=leading_emotions)
+        self._macros: Any = templates.get_template("panels.html").make_module({"model": model})
 
-    def header(self) -> str:
-        return str(self._macros.header())
+    def page(self, server: str, emotion: str | None, strength: float) -> str:
+        """The whole page, before the first message."""
+        return str(self._macros.page(server, emotion, strength))
 
-    def conversation(self, turns: list[Reply]) -> str:
-        return str(self._macros.conversation(turns))
+    def turn(self, reply: Reply) -> str:
+        """A message and its reply."""
+        return str(self._macros.turn(reply))
 
-    def reading(self, reply: Reply | None) -> str:
-        """The emotions perceived and chosen, and the words that attention weighed."""
-        return str(self._macros.reading(reply, dict.fromkeys(self.emotions, 0.0)))
+    def reading(self, reply: Reply) -> str:
+        """The emotions perceived and chosen, and the attention weights or the matched post."""
+        return str(self._macros.reading(reply))
 
-    def alternatives(self, by_emotion: dict[str, Reply], chosen: Reply | None) -> str:
+    def alternatives(self, by_emotion: dict[str, Reply], chosen: Reply) -> str:
+        """The reply under each emotion, with those of the `chosen` reply outlined."""
         return str(self._macros.alternatives(by_emotion, chosen))
 
     def _colour(self, emotion: str) -> str:
@@ -38,7 +42,7 @@ class Panels:
 
 
 def _bars(shares: dict[str, float]) -> list[tuple[str, float]]:
-    """A few emotions keep their order, so that bars stay in place. Of many, the first show."""
+    """The emotions to chart: all in their own order, or the strongest if there are many."""
     if len(shares) <= _BARS:
         return list(shares.items())
     return sorted(shares.items(), key=lambda item: -item[1])[:_BARS]

@@ -4,6 +4,13 @@ import html
 import re
 from collections.abc import Iterable
 
+from keras_tgeacm.text.personal_details import Detail, find_detail, label_start
+from keras_tgeacm.text.references import (
+    may_hold_reference,
+    reference_kind,
+    without_outer_references,
+)
+
 # Windows punctuation that was decoded as Latin-1, such as \x92 for an apostrophe.
 _REPAIRS = {code: bytes([code]).decode("cp1252", errors="ignore") for code in range(0x80, 0xA0)}
 _INVISIBLE = re.compile(
@@ -18,38 +25,20 @@ _SPACE_AFTER_HAN = re.compile(f"[{_HAN}] (?=[{_WIDE}])")
 _SPACE_IN_CHINESE = re.compile(r" (?:(?<![A-Za-z0-9,.!?] )|(?![A-Za-z0-9]))")
 _WIDE_CHARACTER = re.compile(f"[{_HAN}\u3000-\u30ff\uff00-\uffef]")
 
-# Segmenters put spaces inside addresses too, so most patterns have a spaced form.
-_DOMAIN_END = r"(?:com|cn|net|org|edu|gov|io|ly|cc|tv|hk|tw|uk|info)(?![A-Za-z0-9])"
-_URL_TEXT = r"[!#-&(-;=?-~]"
-_EMAIL = re.compile(
-    r"(?<![\w.%+-])[\w.%+-]+"
-    rf"(?:[@＠][\w-]+(?:\.[\w-]+)+| ?[@＠] ?(?:[\w-]+ ?\. ?){{1,4}}{_DOMAIN_END})",
-    re.ASCII,
+_INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|code|mark|del|ins|strike"
+_BLOCK_TAGS = "br|hr|img|p|div|li|ul|ol|h[1-6]|blockquote|pre|table|tr|td|th|html|body"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?"""
+_TAG = re.compile(rf"</?(?:{_INLINE_TAGS}|(?P<block>{_BLOCK_TAGS})){_ATTRIBUTES}>", re.IGNORECASE)
+# A lone <b> is more likely the subject of the sentence.
+_MARKUP = re.compile(r"</\w+>|<(?:br|hr|img)\b|=[^<>]*>", re.IGNORECASE)
+
+_CLAUSE_START = re.compile(
+    r"(?:^|(?<=[，,；;。！？!?])|(?<=\. )) ?(?:我们?的?|我們的?|(?:my|our) (?:\w+ )?)?$",
+    re.IGNORECASE,
 )
-_LINK = re.compile(
-    rf"(?:https?|ftp)://{_URL_TEXT}*(?<![.,!?)])"
-    rf"|(?:https? ?: ?/(?: ?/)?|www \.) ?[\w-]+(?: ?[./] ?[\w%=&?-]+)*"
-    rf"|www\.[\w-]+\.{_URL_TEXT}+(?<![.,!?)])"
-    rf"|(?<![\w.-])(?:[\w-]+\.)+(?-i:{_DOMAIN_END})(?:/{_URL_TEXT}*)?"
-    r"|\balink\b|网页链接",
-    re.ASCII | re.IGNORECASE,
-)
-_MAY_HOLD_LINK = re.compile(r"[./](?:[A-Za-z]|(?<=:/)|(?<=: /)|(?<=www \.))")
-_HANDLE = re.compile(r"(?:// ?|回复 ?|\bRT )?[@＠][\w-]{1,30}(?: ?[:：](?![()]))?")
-_SEGMENTED_HANDLE = re.compile(r"(?:/ ?/ ?|回复 ?)?[@＠](?:[\w -]{1,40}[:：]| ?[\w-]{1,30})")
-_MAY_HOLD_PHONE = re.compile(r"\d(?:[ ().-]{0,3}\d){6}")
-_PHONE = re.compile(
-    r"""(?<!\d)(?<!\d\.)(?:
-        (?:\+\ ?\d{1,3}[ -]?|86[ -]?)? 1[3-9]\d (?:\ ?-?\ ?\d{4}){2}       # Chinese mobile
-      | \+\ ?\d (?:[ ().-]{0,2}\d){7,14}                                   # international
-      | [(（]?\ ?0\d{2,4}\ ?[)）]?\ ?-?\ ?\d{3,4}[ -]?\d{3,4}              # with an area code
-      | (?:1[ -])? (?:\(\ ?\d{3}\ ?\)\ ?|\d{3}\ ?[ .-]\ ?) \d{3,4}\ ?[ .-]\ ?\d{4}
-      | \d{3}-\d{4}(?<!00)                                                 # local, not 500-1000
-      | (?P<bare>\d{8,})
-    )(?!\d)""",
-    re.VERBOSE,
-)
-_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
+_CLAUSE_END = re.compile(r" ?(?:[，,；;。！!]+|\.(?= |$)|$) ?")
+_DEPENDENT = re.compile(r"(?:and|but|or|so|which|not|if)\b|[但可或而也不还]", re.IGNORECASE)
+_MAX_STATEMENTS = 3
 
 # These patterns start with a punctuation mark and then look behind it, which is much the faster.
 _SPLIT_CLITIC = re.compile(
@@ -72,26 +61,42 @@ _SPACED_POSSESSIVE = re.compile(r"(?<=s) ['’](?= )")
 _CURLY_APOSTROPHE = re.compile(r"’(?<=[A-Za-z]’)(?=[A-Za-z])")
 
 
-def clean(text: str, segmented: bool = False) -> str:
-    """Removes handles, links, e-mail addresses and phone numbers, and undoes segmentation.
+def screen(text: str, segmented: bool = False) -> tuple[str, str | None]:
+    """Returns the cleaned text and `None`, or an empty text and the reason to drop it.
+
+    Cleaning undoes markup and segmentation. It takes out a link, a mention or a personal detail
+    only where the rest is still whole, because a model would learn the holes.
 
     Args:
         segmented: the text comes from a file of Chinese with spaces between words. Without it,
             only a text that is plainly so by itself loses its spaces.
     """
+    if "<" in text and _MARKUP.search(text):
+        text = _TAG.sub(lambda tag: " " if tag["block"] else "", text)
     text = tidy(text)
-    chinese = not text.isascii() and _WIDE_CHARACTER.search(text) is not None
-    segmented = segmented or (chinese and text.count(" ") > 2 and looks_segmented([text]))
-    text = _remove_contacts(text, segmented)
-    if " " not in text:
-        return text
-    if chinese and segmented:
-        return _SPACE_IN_CHINESE.sub("", text)
-    return text if chinese and _HAN_RUN.search(text) else _join_english(text)
+    has_spaces, has_references = " " in text, may_hold_reference(text)
+    segmented = segmented or (has_spaces and _is_plainly_segmented(text))
+    if has_references:
+        text = without_outer_references(text, segmented)
+    if has_spaces:
+        text = _joined(text, segmented)
+    statements = 0
+    while detail := find_detail(text):
+        text, statements = _without_statement(text, detail), statements + 1
+        if not text or statements > _MAX_STATEMENTS:
+            return "", detail.kind
+    reason = reference_kind(text) if has_references else None
+    return ("", reason) if reason else (text, None)
+
+
+def unsegment(text: str, segmented: bool = False) -> str:
+    """Returns a text without the spaces that a Chinese segmenter or an English tokenizer added."""
+    text = tidy(text)
+    return _joined(text, segmented or _is_plainly_segmented(text))
 
 
 def tidy(text: str) -> str:
-    """One line of printable text, with single spaces."""
+    """Returns one line of printable text, with single spaces."""
     if "&" in text:
         text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
     if not text.isprintable():
@@ -110,25 +115,32 @@ def looks_segmented(texts: Iterable[str]) -> bool:
     return 2 * len(_SPACE_AFTER_HAN.findall(text)) >= len(runs)
 
 
-def _remove_contacts(text: str, segmented: bool) -> str:
-    """Each pattern runs only where a cheap test says that it may match."""
-    original = text
-    has_at = "@" in text or "＠" in text
-    if has_at:
-        text = _EMAIL.sub(" ", text)
-    if _MAY_HOLD_LINK.search(text) or "alink" in text or "网页链接" in text:
-        text = _LINK.sub(" ", text)
-    if has_at:
-        text = (_SEGMENTED_HANDLE if segmented else _HANDLE).sub(" ", text)
-    if _MAY_HOLD_PHONE.search(text):
-        text = _PHONE.sub(_unless_plain_number, text)
-    return text if text is original else " ".join(text.split())
+def _is_plainly_segmented(text: str) -> bool:
+    return not text.isascii() and text.count(" ") > 2 and looks_segmented([text])
 
 
-def _unless_plain_number(match: re.Match[str]) -> str:
-    """Keeps laughter (23333333), round amounts and dates."""
-    digits = match["bare"]
-    return digits if digits and (len(set(digits)) < 4 or _DATE.fullmatch(digits)) else " "
+def _without_statement(text: str, detail: Detail) -> str:
+    """Returns the text without a clause such as `My number is …,`, or nothing if it has none."""
+    label = label_start(text, detail)
+    start = None if label is None else _CLAUSE_START.search(text, 0, label)
+    end = _CLAUSE_END.match(text, detail.end)
+    if not (start and end):
+        return ""
+    before, after = text[: start.start()].rstrip(), text[end.end() :]
+    if _DEPENDENT.match(after) or (not after and before.endswith(tuple("，,；;"))):
+        return ""
+    rest = f"{before} {after}".strip() if before[-1:].isascii() else before + after
+    # Digits that are left may be more of the same detail.
+    return rest if any(map(str.isalpha, rest)) and not after[:1].isdigit() else ""
+
+
+def _joined(text: str, segmented: bool) -> str:
+    if " " not in text:
+        return text
+    chinese = not text.isascii() and _WIDE_CHARACTER.search(text) is not None
+    if chinese and segmented:
+        return _SPACE_IN_CHINESE.sub("", text)
+    return text if chinese and _HAN_RUN.search(text) else _join_english(text)
 
 
 def _join_english(text: str) -> str:

@@ -25,6 +25,6 @@ _EMOJI_STYLE = re.compile("[\ud800-\udfff\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 
 @lru_cache(maxsize=4096)
 def canonical_emotion(label: str) -> str:
-    """The one spelling of a label: `Happiness`, `joy` and `开心` are all `happy`."""
+    """Returns the one spelling of a label: `Happiness`, `joy` and `开心` are all `happy`."""
     name = _EMOJI_STYLE.sub("", unicodedata.normalize("NFKC", label)).strip().casefold()
     return _NAME_OF.get(re.sub(r"[\s_]+", "-", name), name)

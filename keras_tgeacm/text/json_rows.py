@@ -1,10 +1,11 @@
 """Rows of a JSON file, streamed with their line numbers."""
 
-import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TextIO
+from decimal import Decimal
+from typing import Any, NamedTuple
 
+import ijson
 import orjson
 
 from keras_tgeacm.errors import UserError
@@ -16,12 +17,13 @@ from keras_tgeacm.text.files import (
     read_lines,
     row_too_long,
 )
-from keras_tgeacm.text.tables import cell_text
 
 MAX_NESTING = 32
 
-_SPACE = re.compile(r"\s*")
-_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+_PIECE_CHARACTERS = 1 << 14
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+# The first half of an emoji that was cut in two, which ijson would turn into a question mark.
+_HALF_EMOJI = re.compile(r"\\ud[89ab]\w\w(?<!\\\\ud\w\w\w)(?=[^\\]|\\[^u]|\\u[^d])", re.IGNORECASE)
 
 
 class JsonRow(NamedTuple):
@@ -29,6 +31,8 @@ class JsonRow(NamedTuple):
     value: Any
     key: str = ""
     """The name of the list that holds the row, in a file like `{"train": [...], ...}`."""
+    list_number: int = 0
+    """Tells apart lists of the same name."""
 
 
 def read_json_lines(path: FilePath) -> Iterator[tuple[int, Any]]:
@@ -40,40 +44,98 @@ def read_json_lines(path: FilePath) -> Iterator[tuple[int, Any]]:
             if not text.strip():
                 continue
             _check_nesting(path, line, text)
-            raise error_at(path, line, f"the JSON is broken or cut short ({error.msg}).") from None
+            raise _broken(path, line, error.msg) from None
         _check_nesting(path, line, text)
         yield line, value
 
 
-def read_json_document(path: FilePath) -> Iterator[JsonRow]:
-    """Streams the items of a JSON array, or of each array in an object, in constant memory."""
-    with open_text(path) as stream:
-        window = _Window(path, stream)
-        if window.take("["):
-            yield from window.items("")
-        else:
-            window.expect("{")
-            while True:
-                key = window.value()
-                window.expect(":")
-                if window.take("["):
-                    yield from window.items(str(key))
+def read_json_document(path: FilePath, under: str | None = None) -> Iterator[JsonRow]:
+    """Streams the items of a JSON array, or of each array in an object, in constant memory.
+
+    Args:
+        under: read instead the arrays of this name, however deep they lie.
+    """
+    around: list[str] = []  # The containers that are open outside any row.
+    row: list[Any] = []  # Those that are open inside the current row.
+    key, list_key, lists, in_list = "", "", 0, False
+    start = size = 0
+    for line, characters, events in _events(path):
+        if size > MAX_ROW_CHARACTERS:
+            raise row_too_long(path, start if row else line)
+        size += characters
+        for event, value in events:
+            if event == "map_key":
+                key = value
+            elif row and event in ("end_map", "end_array"):
+                value = row.pop()
+                if not row:
+                    size = 0
+                    yield JsonRow(start, value, list_key, lists)
+            elif row or (in_list and event != "end_array"):
+                opens = event in ("start_map", "start_array")
+                if opens:
+                    value = {} if event == "start_map" else []
+                elif type(value) is Decimal:
+                    value = float(value)
+                if not row:
+                    start = line
+                elif type(row[-1]) is dict:
+                    row[-1][key] = value
                 else:
-                    window.value()
-                if not window.take(","):
-                    break
-            window.expect("}")
-        if window.peek():
-            raise error_at(path, window.line, "text follows the end of the JSON.")
+                    row[-1].append(value)
+                if opens:
+                    row.append(value)
+                    if len(row) > MAX_NESTING:
+                        raise too_deep(path, start)
+                elif not row:
+                    size = 0
+                    yield JsonRow(line, value, list_key, lists)
+            else:
+                size, in_list = 0, False
+                if event == "start_array":
+                    in_list = key == under if under else len(around) <= 1
+                    list_key, lists = key, lists + 1
+                if event.startswith("start"):
+                    around.append(event)
+                elif event.startswith("end"):
+                    around.pop()
+                key = ""
+                if len(around) > MAX_NESTING:
+                    raise too_deep(path, line)
+
+
+def _events(path: FilePath) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]:
+    """Streams (line, characters, events). ijson tells no lines, so it is fed one at a time."""
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events)
+    line, line_ended = 0, True
+    with open_text(path) as stream:
+        try:
+            while piece := stream.readline(_PIECE_CHARACTERS):
+                line, line_ended = line + line_ended, piece.endswith("\n")
+                parser.send((_HALF_EMOJI.sub("", piece) if "\\u" in piece else piece).encode())
+                yield line, len(piece), events
+                events.clear()
+            parser.close()
+        except ijson.JSONError as error:
+            raise _broken(path, line, str(error).splitlines()[0].rstrip(".")) from None
+        except SystemError:  # How ijson's C code fails on a number of thousands of digits.
+            raise _broken(path, line, "a number is too long") from None
+
+
+def _broken(path: FilePath, line: int, cause: str) -> UserError:
+    return error_at(path, line, f"the JSON is broken or cut short ({cause}).")
 
 
 def text_value(value: object) -> str:
-    """A JSON value that stands for text. A reply of 666 is often saved as a number."""
+    """Returns a JSON value as the text that was typed. A reply of 666 is often saved as 666.0."""
     if isinstance(value, str):
         return value
     if isinstance(value, list | dict):
         raise UserError(f"expected text, and found {str(value)[:40]}.")
-    return cell_text(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
 
 
 def _check_nesting(path: FilePath, line: int, text: str) -> None:
@@ -88,74 +150,3 @@ def _check_nesting(path: FilePath, line: int, text: str) -> None:
 
 def too_deep(path: FilePath, line: int) -> UserError:
     return error_at(path, line, f"a row may be nested at most {MAX_NESTING} deep.")
-
-
-class _Window:
-    """Slides over a JSON text. Unlike a streaming parser's events, it knows each row's line."""
-
-    def __init__(self, path: FilePath, stream: TextIO) -> None:
-        self.path = path
-        self.line = 1
-        self._stream = stream
-        self._text = ""
-        self._position = 0
-        self._ended = False
-        self._decode = json.JSONDecoder(strict=False).raw_decode
-
-    def items(self, key: str) -> Iterator[JsonRow]:
-        while not self.take("]"):
-            line = self.line
-            yield JsonRow(line, self.value(), key)
-            if not self.take(","):
-                self.expect("]")
-                return
-
-    def peek(self) -> str:
-        """The next character that is not a space, with room for a whole row after it."""
-        while True:
-            if not self._ended and len(self._text) - self._position <= MAX_ROW_CHARACTERS:
-                more = self._stream.read(2 * MAX_ROW_CHARACTERS)
-                self._text, self._position = self._text[self._position :] + more, 0
-                self._ended = not more
-            character = self._text[self._position : self._position + 1]
-            if not character.isspace():
-                return character
-            self._advance(_SPACE.match(self._text, self._position).end())  # type: ignore[union-attr]
-
-    def take(self, character: str) -> bool:
-        found = self.peek() == character
-        self._position += found
-        return found
-
-    def expect(self, character: str) -> None:
-        if not self.take(character):
-            found = repr(self.peek()) if self.peek() else "the end of the file"
-            raise self._broken(f"expected {character!r}, found {found}")
-
-    def value(self) -> Any:
-        self.peek()
-        start = self._position
-        try:
-            value, end = self._decode(self._text, start)
-        except RecursionError:
-            raise too_deep(self.path, self.line) from None
-        except json.JSONDecodeError as error:
-            ran_out = error.pos - start >= MAX_ROW_CHARACTERS or "Unterminated" in error.msg
-            if ran_out and len(self._text) - start > MAX_ROW_CHARACTERS:
-                raise row_too_long(self.path, self.line) from None
-            self._advance(error.pos)
-            raise self._broken(error.msg.removesuffix(" starting at").lower()) from None
-        except ValueError as error:  # A number of thousands of digits.
-            raise self._broken(str(error)) from None
-        if end - start > MAX_ROW_CHARACTERS:
-            raise row_too_long(self.path, self.line)
-        _check_nesting(self.path, self.line, self._text[start:end])
-        self._advance(end)
-        return value
-
-    def _advance(self, position: int) -> None:
-        self.line += self._text.count("\n", self._position, position)
-        self._position = position
-
-    def _broken(self, cause: str) -> UserError:
-        return error_at(self.path, self.line, f"the JSON is broken or cut short ({cause}).")

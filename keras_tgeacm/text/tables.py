@@ -1,33 +1,24 @@
 """CSV, TSV and xlsx tables, with the header found by the names of its columns."""
 
 import csv
+import importlib.util
 import re
-import zipfile
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, partial
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.text.files import (
-    MAX_ROW_CHARACTERS,
-    FilePath,
-    error_at,
-    read_lines,
-    row_too_long,
-    starts_with,
-)
+from keras_tgeacm.text.files import MAX_ROW_CHARACTERS, FilePath, error_at, read_lines, row_too_long
+from keras_tgeacm.text.workbooks import Cells, is_workbook, read_sheet, sheet_tops
 
 HEADER_SEARCH_ROWS = 50
-DELIMITERS = "\t,;|"
+DELIMITERS = "\t|,;"
 
 Columns = Mapping[str, Sequence[str]]
 """For each field, the headers that may name it, best first."""
 
-Cells = Iterator[tuple[int, list[str]]]
+type _Top = list[tuple[int, list[str]]]
 
 
 class Row(NamedTuple):
@@ -36,12 +27,12 @@ class Row(NamedTuple):
 
 
 def header_key(header: str) -> str:
-    """A header without case, spaces or punctuation: `Post Emotion` equals `post_emotion`."""
+    """Returns a header without case, spaces or punctuation, by which headers are compared."""
     return re.sub(r"[\W_]+", "", header.casefold())
 
 
 def match_columns(headers: Iterable[str], columns: Columns) -> dict[str, int]:
-    """The position of each field among `headers`. A field's own name is tried last."""
+    """Returns the position of each field among `headers`. A field's own name is tried last."""
     positions: dict[str, int] = {}
     for position, header in enumerate(headers):
         positions.setdefault(header_key(header), position)
@@ -59,11 +50,22 @@ def has_columns(path: FilePath, columns: Columns) -> bool:
 
 
 def find_header(path: FilePath, columns: Columns, required: Sequence[str]) -> list[str]:
-    """The fields that the header has; empty if no row near the top has the `required` ones."""
+    """Returns the header's cells; none if no row near the top has the `required` fields."""
     for top, _ in _readings(path):
         if header := _header_in(top, columns, required):
-            return list(match_columns(header[1], columns))
+            return header[1]
     return []
+
+
+def unread_sheets(path: FilePath, columns: Columns, required: Sequence[str]) -> dict[str, str]:
+    """Returns why `read_table` leaves out each sheet of a workbook that holds anything."""
+    sheets = sheet_tops(path, HEADER_SEARCH_ROWS) if is_workbook(path) else []
+    return {
+        sheet.name: "it is hidden" if sheet.hidden else "it has no header"
+        for sheet in sheets
+        if any(any(cells) for _, cells in sheet.top)
+        and (sheet.hidden or not _header_in(sheet.top, columns, required))
+    }
 
 
 def read_table(
@@ -94,32 +96,28 @@ def read_table(
         raise UserError(f"{path}: none of the first rows is a header with {wanted}.")
 
 
-def read_cells(path: FilePath) -> Cells:
+def read_cells(path: FilePath, delimiters: str = DELIMITERS) -> Cells:
     """Streams (line, cells) of a table that may have no header, skipping empty rows."""
 
-    def rows_with_columns(top: list[tuple[int, list[str]]]) -> int:
+    def rows_with_columns(top: _Top) -> int:
         return sum(sum(map(bool, cells)) > 1 for _, cells in top)
 
-    _, read_all = max(_readings(path), key=lambda reading: rows_with_columns(reading[0]))
+    readings = _readings(path, delimiters=delimiters)
+    _, read_all = max(readings, key=lambda reading: rows_with_columns(reading[0]))
     return ((line, cells) for line, cells in read_all() if any(cells))
 
 
-def is_workbook(path: FilePath) -> bool:
-    if starts_with(path, b"\xd0\xcf\x11\xe0"):
-        raise UserError(f"{path} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
-    return starts_with(path, b"PK\x03\x04")
-
-
 def _readings(
-    path: FilePath, quoted: bool = True
-) -> Iterator[tuple[list[tuple[int, list[str]]], Callable[[], Cells]]]:
-    """Each sheet of a workbook, or a text file under each delimiter: its top, and all of it."""
+    path: FilePath, quoted: bool = True, delimiters: str = DELIMITERS
+) -> Iterator[tuple[_Top, Callable[[], Cells]]]:
+    """Yields each visible sheet, or a text file under each delimiter: its top, and all of it."""
     if is_workbook(path):
-        for index, top in enumerate(_sheet_tops(Path(path), Path(path).stat().st_ctime_ns)):
-            yield top, partial(_sheet_cells, path, index)
+        for sheet in sheet_tops(path, HEADER_SEARCH_ROWS):
+            if not sheet.hidden:
+                yield sheet.top, partial(read_sheet, path, sheet.name)
         return
-    lines = list(islice(read_lines(path), HEADER_SEARCH_ROWS))
-    for delimiter in DELIMITERS:
+    lines = list(islice(_lines(path), HEADER_SEARCH_ROWS))
+    for delimiter in delimiters:
         # Line by line, so that a stray quotation mark in a title cannot hide the header.
         top = [(number, _split(line, delimiter)) for number, line in enumerate(lines, 1)]
 
@@ -130,9 +128,9 @@ def _readings(
 
 
 def _header_in(
-    top: list[tuple[int, list[str]]], columns: Columns, required: Sequence[str]
+    top: _Top, columns: Columns, required: Sequence[str]
 ) -> tuple[int, list[str]] | None:
-    """The first of the rows that name the most fields."""
+    """Returns the first of the rows that name the most fields."""
     matches = [(match_columns(cells, columns), line, cells) for line, cells in top]
     headers = [match for match in matches if match[0].keys() >= set(required)]
     return max(headers, key=lambda match: len(match[0]))[1:] if headers else None
@@ -158,25 +156,40 @@ def _rows_below(
         yield Row(line, {field: cells[position] for field, position in positions})
 
 
+@cache
+def _own_csv() -> Any:
+    """Returns a second instance of `csv`'s parser, as the cell limit of the first is the user's."""
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_ROW_CHARACTERS)
+    return module
+
+
+def _lines(path: FilePath) -> Iterator[str]:
+    return (line.replace("\r", " ") + "\n" for line in read_lines(path))
+
+
 def _split(line: str, delimiter: str) -> list[str]:
-    csv.field_size_limit(MAX_ROW_CHARACTERS)
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    [cells] = _own_csv().reader([line], delimiter=delimiter, skipinitialspace=True)
     return [cell.strip() for cell in cells]
 
 
 def _uses_quotes(path: FilePath, delimiter: str) -> bool:
-    """Excel quotes the cells of a TSV file, and most scripts do not."""
-    if delimiter == "\t":
-        try:
-            deque(_delimited(path, delimiter, quoted=True), maxlen=0)
-        except UserError:
-            return False
-    return True
+    """Whether quotation marks enclose cells. Excel writes them so, and most scripts do not."""
+    if delimiter in ",;":
+        return True
+    try:
+        # Two stray marks look like one cell that holds the rows between them.
+        rows = _delimited(path, delimiter, quoted=True)
+        return not any("\n" in cell and delimiter in cell for _, cells in rows for cell in cells)
+    except UserError:
+        return False
 
 
 def _delimited(path: FilePath, delimiter: str, quoted: bool) -> Cells:
-    reader = csv.reader(
-        (f"{line}\n" for line in read_lines(path)),
+    reader = _own_csv().reader(
+        _lines(path),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -187,46 +200,7 @@ def _delimited(path: FilePath, delimiter: str, quoted: bool) -> Cells:
         for cells in reader:
             yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
-    except csv.Error as error:
+    except _own_csv().Error as error:
         if "limit" in str(error):
             raise row_too_long(path, line) from None
         raise error_at(path, line, f"a quotation mark is not closed properly ({error}).") from None
-
-
-@contextmanager
-def _worksheets(path: FilePath) -> Iterator[list[Any]]:
-    import openpyxl  # A fifth of a second, which readers of plain text need not pay.
-
-    try:
-        # From a stream, because openpyxl refuses a path by its suffix.
-        with Path(path).open("rb") as stream:
-            yield openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError, OSError):
-        raise UserError(
-            f"{path} is not a readable .xlsx workbook. If it is a zip archive, unpack it."
-        ) from None
-
-
-@lru_cache(maxsize=1)
-def _sheet_tops(path: Path, changed: int) -> list[list[tuple[int, list[str]]]]:
-    """Cached, because a header is sought several times and opening reads all of the text."""
-    with _worksheets(path) as sheets:
-        return [list(islice(_cells_of(sheet), HEADER_SEARCH_ROWS)) for sheet in sheets]
-
-
-def _sheet_cells(path: FilePath, index: int) -> Cells:
-    with _worksheets(path) as sheets:
-        yield from _cells_of(sheets[index])
-
-
-def _cells_of(sheet: Any) -> Cells:
-    sheet.reset_dimensions()  # Some writers record a wrong size.
-    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield line, [cell_text(value) for value in values]
-
-
-def cell_text(value: object) -> str:
-    """A spreadsheet or JSON value as the text that was typed: 666, not 666.0."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else str(value).strip()

@@ -1,12 +1,15 @@
 """The tokens that a model knows."""
 
 import base64
+import collections
 import functools
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
+
+from keras_tgeacm.text.tokenizer import TOKENIZER_VERSION
 
 PAD, UNKNOWN, START, END = range(4)
 SPECIAL_TOKENS = ["<pad>", "<unknown>", "<start>", "<end>"]
@@ -24,6 +27,7 @@ class Vocabulary:
     """Words that are usually written with capitals, such as `{"london": "London"}`."""
     subword_model: bytes | None = None
     """A SentencePiece model when `words` are pieces of words."""
+    tokenizer_version: int = TOKENIZER_VERSION
 
     def __len__(self) -> int:
         return len(self.words)
@@ -49,19 +53,21 @@ class Vocabulary:
         """The tokens as a lexicon or a file of vectors would list them."""
         return [surface.decode(errors="replace").strip() for surface in self.surfaces]
 
+    def extended(self, other: Self) -> Self:
+        """Returns these tokens in their places, then those that only `other` has."""
+        counts = collections.Counter(dict(zip(self.words, self.counts, strict=True)))
+        counts.update(dict(zip(other.words, other.counts, strict=True)))
+        spellings = other.spellings | self.spellings
+        return replace(self, words=list(counts), counts=list(counts.values()), spellings=spellings)
+
     def to_json(self) -> dict[str, Any]:
         model = self.subword_model and base64.b64encode(self.subword_model).decode()
-        return {
-            "words": self.words,
-            "counts": self.counts,
-            "spellings": self.spellings,
-            "subword_model": model,
-        }
+        return {**{f.name: getattr(self, f.name) for f in fields(self)}, "subword_model": model}
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         model = values["subword_model"] and base64.b64decode(values["subword_model"])
-        return cls(values["words"], values["counts"], values["spellings"], model)
+        return cls(**{**values, "subword_model": model})
 
 
 def _piece_surface(piece: str) -> bytes:

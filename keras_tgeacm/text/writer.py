@@ -1,47 +1,72 @@
-"""Joins words into text as a person writes it, in Chinese or in English."""
+"""Joins words into text, spaced and punctuated as its language is."""
 
 import collections
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import tensorflow as tf
 
-from keras_tgeacm.text.tokenizer import HAN
+from keras_tgeacm.text.tokenizer import LETTER, TITLES, UNSPACED_SCRIPTS
 
-_CHINESE_PUNCTUATION = dict(zip(",!?:;()", "，！？：；（）", strict=True)) | {"...": "…"}
-_CHINESE_SPACING = ((r" *([^\p{Latin}0-9 ]) *", r"\1"),)
-_ENGLISH_SPACING = (
+_WIDE_PUNCTUATION = dict(zip(",!?:;()", "，！？：；（）", strict=True)) | {"...": "…"}
+# A space stays only between two words of a spaced script.
+_UNSPACED = ((rf" *([^\pL\pM0-9 ]|[\p{{Lm}}{UNSPACED_SCRIPTS}]) *", r"\1"),)
+_SPACED = (
     (r'" ([^"]*) "', r'"\1"'),
     (r"(^| )' ([^']*) '( |$)", r"\1'\2'\3"),
-    (r" ([,.!?;:%)\]}”’/])", r"\1"),
-    (r"([(\[{$£€#@“‘/]) ", r"\1"),
+    (r" ([,.!?;:%)\]}”’/~،؟।])", r"\1"),
+    (r"([(\[{$£€#@“‘/¿¡]) ", r"\1"),
+    (r"\^ \^", "^^"),
 )
-_MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )[A-Za-z]+(?:'[a-z]+)?")
+_ALWAYS_CAPITALIZED = ("i", "i'm", "i'd", "i'll", "i've", *TITLES)
+_MID_SENTENCE_WORD = re.compile(
+    r" (?:(?<=[a-zß-ÿа-яё,0-9] )|(?<=[MD][rs]\. )|(?<=Mrs\. ))"
+    r"((?:Ph|[A-Za-z])(?:\.[A-Za-z]\b)+\.?|[^\W\d_]+(?:['&-]\w+)*)"
+)
 
 
 class Writer:
+    """Writes Chinese and Japanese without spaces, and other languages with spaces and capitals.
+
+    Args:
+        spellings: words that keep their capitals, from `learn_spellings`.
+        mostly_chinese: whether a reply with no words, such as `？？`, is written as Chinese.
+    """
+
     def __init__(self, spellings: Mapping[str, str], mostly_chinese: bool) -> None:
         self.mostly_chinese = mostly_chinese
-        first_person = {word: word.capitalize() for word in ("i", "i'm", "i'd", "i'll", "i've")}
-        self.spellings = _table({**spellings, **first_person})
-        self.punctuation = _table(_CHINESE_PUNCTUATION)
+        capitalized = {word: word.capitalize() for word in _ALWAYS_CAPITALIZED}
+        self.spellings = _table({**spellings, **capitalized})
+        self.punctuation = _table(_WIDE_PUNCTUATION)
+
+    @property
+    def resources(self) -> list[Any]:
+        """What an export must track."""
+        return [self.spellings, self.punctuation]
 
     def __call__(self, spaced: tf.Tensor) -> tf.Tensor:
         """`[batch]` texts of lower-case words between spaces, to finished texts."""
         # Byte pieces can spell half a character.
         spaced = tf.strings.unicode_transcode(spaced, "UTF-8", "UTF-8", errors="ignore")
         words = _replaced(tf.sparse.to_dense(tf.compat.v1.string_split(spaced)), self.spellings)
-        chinese = _joined(_replaced(words, self.punctuation), _CHINESE_SPACING)
-        english = _joined(_with_sentence_capitals(words), _ENGLISH_SPACING)
+        without_spaces = _joined(_replaced(words, self.punctuation), _UNSPACED)
+        with_spaces = _joined(_with_sentence_capitals(words), _SPACED)
+        return tf.where(self._is_unspaced(spaced), without_spaces, with_spaces)
+
+    def _is_unspaced(self, spaced: tf.Tensor) -> tf.Tensor:
         untagged = tf.strings.regex_replace(spaced, r"\[[^ ]+\]", "")
-        is_chinese = tf.strings.regex_full_match(untagged, f".*{HAN}.*")
+        is_unspaced = tf.strings.regex_full_match(untagged, f".*[{UNSPACED_SCRIPTS}].*")
         if self.mostly_chinese:
-            is_chinese |= ~tf.strings.regex_full_match(untagged, ".*[a-z].*")
-        return tf.where(is_chinese, chinese, english)
+            return is_unspaced | ~tf.strings.regex_full_match(
+                untagged, f".*(?:[a-z가-힣]|{LETTER}{{2}}).*"
+            )
+        # Korean quotes Chinese characters now and then.
+        return is_unspaced & ~tf.strings.regex_full_match(untagged, ".*[가-힣]{2}.*")
 
 
 def learn_spellings(texts: Iterable[str]) -> dict[str, str]:
-    """The words that keep their capitals inside a sentence: names and abbreviations."""
+    """Returns the words that keep their capitals inside a sentence: names and abbreviations."""
     forms = collections.Counter(word for text in texts for word in _MID_SENTENCE_WORD.findall(text))
     usual: dict[str, str] = {}
     for form, _ in forms.most_common():
@@ -51,7 +76,7 @@ def learn_spellings(texts: Iterable[str]) -> dict[str, str]:
 
 def _with_sentence_capitals(words: tf.Tensor) -> tf.Tensor:
     before = tf.concat([tf.fill([tf.shape(words)[0], 1], "."), words], axis=1)[:, :-1]
-    starts_sentence = tf.strings.regex_full_match(before, "[.!?]")
+    starts_sentence = tf.strings.regex_full_match(before, "[.!?¿¡]")
     initials = tf.strings.upper(tf.strings.substr(words, 0, 1, unit="UTF8_CHAR"), "utf-8")
     capitalized = initials + tf.strings.regex_replace(words, "^.", "", replace_global=False)
     return tf.where(starts_sentence, capitalized, words)

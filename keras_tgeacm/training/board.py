@@ -11,6 +11,7 @@ import numpy as np
 import tensorflow as tf
 
 from keras_tgeacm.corpus.pairs import Pair
+from keras_tgeacm.models.saving import disk_errors
 from keras_tgeacm.optimization.rate_schedule import RateSchedule
 from keras_tgeacm.training.supervisor import Supervisor
 
@@ -30,6 +31,7 @@ class Board(keras.callbacks.Callback):
         self.progress = supervisor.progress
         pairs = list(itertools.islice(valid, _PICTURE_PAIRS))
         self.posts, self.responses = [p.post for p in pairs], [p.response for p in pairs]
+        self.samples = list({pair.post: pair for pair in pairs}.values())[:_SAMPLE_POSTS]
         folder = supervisor.run.tensorboard
         self.training, self.validation = (
             tf.summary.create_file_writer(str(folder / name)) for name in ("train", "validation")
@@ -53,8 +55,8 @@ class Board(keras.callbacks.Callback):
         self._write(self.training, scalars)
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
-        validated = {name[4:]: value for name, value in logs.items() if name.startswith("val_")}
-        self._write(self.validation, validated)
+        # On a chart with the many training points, TensorBoard would hide these as outliers.
+        self._write(self.validation, {k: v for k, v in logs.items() if k.startswith("val_")})
         with self._writing(self.validation):
             tf.summary.text("replies", self._sample_replies())
             if views := self.model.emotion_views(self.posts, self.responses):
@@ -72,16 +74,15 @@ class Board(keras.callbacks.Callback):
 
     @contextlib.contextmanager
     def _writing(self, writer: Any) -> Iterator[None]:
-        try:
+        with disk_errors(self.supervisor.run.tensorboard):
             with writer.as_default(self.progress.step):
                 yield
             writer.flush()
-        except tf.errors.ResourceExhaustedError as error:  # TensorFlow's name for a full disk.
-            raise OSError(error.message) from error
 
     def _sample_replies(self) -> str:
         lines = []
-        for reply in self.model.reply(list(dict.fromkeys(self.posts))[:_SAMPLE_POSTS]):
+        contexts = [pair.context for pair in self.samples]
+        for reply in self.model.reply([pair.post for pair in self.samples], context=contexts):
             lines += [" ".join(reply.post.split()), f"  [{reply.chosen}] {reply.text}"]
         # TensorBoard reads text as Markdown. In a code block it stays text.
         return textwrap.indent("\n".join(lines), "    ")

@@ -1,6 +1,7 @@
 """Checkpoints: one file each, atomic, with a checksum, and with no code in them."""
 
 import dataclasses
+import itertools
 import json
 import logging
 import zipfile
@@ -11,9 +12,13 @@ import numpy as np
 
 from keras_tgeacm.atomic import atomic_path
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.formats import Format
+from keras_tgeacm.internals import adam_moments
+from keras_tgeacm.models.weight_names import named_weights
 from keras_tgeacm.training.progress import Progress
 
-FORMAT_VERSION = 1
+# Version 1 had no names: its arrays are in the order of the model's and the optimizer's variables.
+CHECKPOINT_FORMAT = Format(lambda record: {**record, "names": None})
 _KEPT = 2
 
 
@@ -31,16 +36,20 @@ class Checkpoints:
     def __init__(self, folder: Path, model: keras.Model) -> None:
         self.folder = folder
         model.build_optimizer()
-        self.variables = [*model.weights, *model.optimizer.variables]
+        self.variables = _named_variables(model)
 
     def save(self, progress: Progress) -> None:
-        record = {"format_version": FORMAT_VERSION, "progress": dataclasses.asdict(progress)}
+        record = {
+            "format_version": CHECKPOINT_FORMAT.version,
+            "names": list(self.variables),
+            "progress": dataclasses.asdict(progress),
+        }
         with (
             atomic_path(self.folder / f"step-{progress.step:09d}.npz") as partial,
             zipfile.ZipFile(partial, "w") as archive,
         ):
             archive.writestr("record.json", json.dumps(record))
-            for number, variable in enumerate(self.variables):
+            for number, variable in enumerate(self.variables.values()):
                 values = variable.numpy()
                 if not np.isfinite(values).all():
                     raise NonFiniteError(progress.step)
@@ -70,13 +79,26 @@ class Checkpoints:
     def _load(self, file: Path) -> Progress:
         with np.load(file, allow_pickle=False) as archive:
             record = json.loads(archive["record.json"])
-            if record["format_version"] != FORMAT_VERSION:
-                raise UserError(f"{file} comes from a later release. Upgrade keras-tgeacm.")
-            for number, variable in enumerate(self.variables):
-                variable.assign(archive[str(number)])
+            record = CHECKPOINT_FORMAT.upgraded(record, record["format_version"], file)
+            numbers = {name: n for n, name in enumerate(record["names"] or self.variables)}
+            for name, variable in self.variables.items():
+                variable.assign(archive[str(numbers[name])])
         return Progress(**record["progress"])
 
 
 def checkpoint_files(folder: Path) -> list[Path]:
     """Newest first."""
     return sorted(folder.glob(f"step-{'[0-9]' * 9}.npz"), reverse=True)
+
+
+def _named_variables(model: keras.Model) -> dict[str, keras.Variable]:
+    """The weights that a checkpoint holds and the optimizer's variables, in Keras's order."""
+    names = {id(weight): name for name, weight in named_weights(model)}
+    optimizer = getattr(model.optimizer, "inner_optimizer", model.optimizer)
+    for weight in model.trainable_weights if isinstance(optimizer, keras.optimizers.Adam) else ():
+        for order, moment in enumerate(adam_moments(optimizer, weight), 1):
+            if id(weight) in names:
+                names[id(moment)] = f"{names[id(weight)]} moment {order}"
+    variables = [*filter(model.is_checkpointed, model.weights), *model.optimizer.variables]
+    counter = itertools.count()
+    return {names.get(id(each)) or f"variable {next(counter)}": each for each in variables}

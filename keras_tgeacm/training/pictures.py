@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.figure import Figure
+from sklearn.decomposition import PCA
 
 _COLOURS = ("#e3b505", "#5b2a86", "#1b998b")
 
@@ -11,11 +12,11 @@ _COLOURS = ("#e3b505", "#5b2a86", "#1b998b")
 def principal_components(views: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """Each view's `[n, emotions]` vectors as `[n, 2]` points in one shared plane."""
     everything = np.concatenate(list(views.values()))
-    centre = everything.mean(axis=0)
-    axes = np.zeros((2, len(centre)))
-    found = np.linalg.svd(everything - centre, full_matrices=False)[2][:2]
-    axes[: len(found)] = found
-    return {name: (vectors - centre) @ axes.T for name, vectors in views.items()}
+    plane = PCA(min(2, *everything.shape), svd_solver="full")
+    with np.errstate(invalid="ignore"):  # Equal vectors have no variance to explain.
+        plane.fit(everything)
+    missing = [(0, 0), (0, 2 - plane.n_components_)]
+    return {name: np.pad(plane.transform(vectors), missing) for name, vectors in views.items()}
 
 
 def draw_emotion_views(views: Mapping[str, np.ndarray]) -> Figure:

@@ -33,7 +33,7 @@ class Budget:
     def __init__(self, settings: TrainingSettings, steps_per_epoch: int) -> None:
         self.seconds = settings.minutes * 60 if settings.minutes else math.inf
         by_epochs = math.ceil(settings.epochs * steps_per_epoch) if settings.epochs else math.inf
-        self.steps = min(settings.steps or math.inf, by_epochs)
+        self.steps = min(math.inf if settings.steps is None else settings.steps, by_epochs)
         if self.steps == self.seconds == math.inf:
             self.steps = max(_DEFAULT_EPOCHS * steps_per_epoch, _LEAST_DEFAULT_STEPS)
         self.patience = settings.patience or math.inf
@@ -42,7 +42,11 @@ class Budget:
 
     def spent(self, progress: Progress) -> float:
         """From 0 to 1."""
-        return min(1.0, max(progress.step / self.steps, progress.seconds / self.seconds))
+        by_steps = progress.step / self.steps if self.steps else 1.0
+        return min(1.0, max(by_steps, progress.seconds / self.seconds))
+
+    def exceeds(self, other: Budget) -> bool:
+        return self.steps > other.steps or self.seconds > other.seconds
 
     def is_over(self, progress: Progress) -> bool:
         return self.spent(progress) >= 1 or progress.rounds_without_gain >= self.patience

@@ -1,37 +1,38 @@
-"""The folder of one training run: who may write it, and whether a command may continue it."""
+"""The folder of one training run: who may write it, and what it keeps for resuming."""
 
 import contextlib
 import json
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import filelock
 import yaml
 
-from keras_tgeacm.atomic import PARTIAL_PREFIX, remove, require_unused, write_json, write_text
-from keras_tgeacm.config.presets import flatten
-from keras_tgeacm.config.settings import Settings
+from keras_tgeacm.atomic import (
+    PARTIAL_PREFIX,
+    atomic_path,
+    require_unused,
+    write_json,
+    write_text,
+)
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.formats import Format, Record
 from keras_tgeacm.models.loading import MODEL_FILE
+from keras_tgeacm.models.migrations import settings_without_topic_bonus
+from keras_tgeacm.models.response_model import ResponseModel
 from keras_tgeacm.training.checkpoints import checkpoint_files
 
-FORMAT_VERSION = 1
 _LOCK_FILE = ".lock"
-_MAY_CHANGE = (
-    "decoding.",
-    *(
-        f"training.{name}"
-        for name in (
-            "epochs",
-            "steps",
-            "minutes",
-            "patience",
-            "checkpoint_seconds",
-            "strategy",
-            "lanes",
-        )
-    ),
-)
+
+
+def _version_2(record: Record) -> Record:
+    settings = settings_without_topic_bonus(record["settings"])
+    return {**record, "settings": settings, "presets": None}
+
+
+RUN_FORMAT = Format(_version_2)
 
 
 class RunFolder:
@@ -41,41 +42,31 @@ class RunFolder:
         self.metrics = path / "metrics.json"
         self.checkpoints = path / "checkpoints"
         self.tensorboard = path / "tensorboard"
+        self.origin = path / "origin.zip"
+        """The config and the assets of the model as it began, as a `.keras` file has them."""
         self._record = path / "run.json"
 
-    def check(self, settings: Settings, corpus_fingerprint: str) -> None:
-        """Refuses a folder that holds anything but this same run. It changes nothing."""
+    def record(self) -> Record | None:
+        """Returns the record of the run to continue, if any. Refuses a folder of other things."""
         if not self._record.is_file():
             ours = (_LOCK_FILE, PARTIAL_PREFIX)
             if not self.path.is_dir() or any(
                 not f.name.startswith(ours) for f in self.path.iterdir()
             ):
                 require_unused(self.path)
-            return
+            return None
         try:
             record = json.loads(self._record.read_bytes())
-            version, before = record["format_version"], flatten(record["settings"])
-        except (ValueError, KeyError, TypeError):
+            record = RUN_FORMAT.upgraded(record, record["format_version"], self.path)
+        except json.JSONDecodeError, UnicodeError, KeyError, TypeError:
             raise UserError(
                 f"{self.path} holds something other than a run. Choose another."
             ) from None
-        if version != FORMAT_VERSION:
-            raise UserError(f"{self.path} comes from a later release. Upgrade keras-tgeacm.")
-        if not checkpoint_files(self.checkpoints):
-            if self.model.exists():
-                raise UserError(f"{self.path} has a model but no checkpoint to continue from.")
-            return
-        changes = [
-            f"{name} was {before[name]!r} and is now {value!r}"
-            for name, value in flatten(settings.model_dump()).items()
-            if before.get(name, value) != value and not name.startswith(_MAY_CHANGE)
-        ]
-        if record["corpus_fingerprint"] != corpus_fingerprint:
-            changes.insert(0, "the data has changed")
-        if changes:
-            raise UserError(
-                f"cannot resume {self.path}: {'; '.join(changes)}. Choose another --out."
-            )
+        if checkpoint_files(self.checkpoints):
+            return record
+        if self.model.exists():
+            raise UserError(f"{self.path} has a model but no checkpoint to continue from.")
+        return None
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -91,12 +82,30 @@ class RunFolder:
         finally:
             lock.release()
 
-    def begin(self, settings: Settings, corpus_fingerprint: str) -> None:
-        for leftover in list(self.path.rglob(f"{PARTIAL_PREFIX}*")):
-            remove(leftover)
-        values = settings.model_dump()
-        record = {"corpus_fingerprint": corpus_fingerprint, "settings": values}
-        write_json(self._record, {"format_version": FORMAT_VERSION, **record})
+    def begin(self, model: ResponseModel, presets: list[str] | None) -> None:
+        """Records what resuming needs. `presets` are those that the command named."""
+        values = model.settings.model_dump()
+        record = {
+            "format_version": RUN_FORMAT.version,
+            "corpus_fingerprint": model.corpus_fingerprint,
+            "presets": presets,
+            "settings": values,
+        }
+        write_json(self._record, record)
+        if not (checkpoint_files(self.checkpoints) and self.origin.exists()):
+            self._write_origin(model)
         write_text(
             self.path / "config.yaml", yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
         )
+
+    def _write_origin(self, model: ResponseModel) -> None:
+        with (
+            TemporaryDirectory() as assets,
+            atomic_path(self.origin) as partial,
+            zipfile.ZipFile(partial, "w") as archive,
+        ):
+            archive.writestr("config.json", json.dumps({"config": model.get_config()}))
+            if model.uses_words:
+                model.text.save_assets(assets)
+            for file in Path(assets).iterdir():
+                archive.write(file, f"assets/{file.name}")

@@ -90,6 +90,13 @@ class Supervisor(keras.callbacks.Callback):
         self.model.stop_training |= self.budget.is_over(progress)
         self.write_metrics()
 
+    def keep_untrained_model(self) -> None:
+        """Ends a run whose budget is zero steps."""
+        self.save_checkpoint()
+        if self.is_chief:
+            self.model.save(self.run.model, include_optimizer=False)
+        self.model.stop_training = True
+
     def save_checkpoint(self) -> None:
         if self.is_chief:
             self.checkpoints.save(self.progress)

@@ -1,6 +1,7 @@
 """A whole training run: what `tgeacm train` does."""
 
 import contextlib
+import itertools
 import logging
 import os
 import sys
@@ -10,19 +11,23 @@ from pathlib import Path
 import keras
 
 from keras_tgeacm.config.presets import Overrides
+from keras_tgeacm.config.settings import TrainingSettings
 from keras_tgeacm.corpus.batching import Batches
 from keras_tgeacm.corpus.corpus import Corpus, load_corpus
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.models.building import Preset, build_model, construct_model, load_settings
+from keras_tgeacm.models.building import Preset, build_model
 from keras_tgeacm.models.loading import load_live_model
 from keras_tgeacm.models.response_model import ResponseModel
 from keras_tgeacm.optimization.rate_schedule import RateSchedule
 from keras_tgeacm.optimization.strategy import choose_strategy, is_chief
+from keras_tgeacm.training.auto import AUTO, chosen_preset
 from keras_tgeacm.training.board import Board
-from keras_tgeacm.training.checkpoints import Checkpoints, checkpoint_files
+from keras_tgeacm.training.checkpoints import Checkpoints
 from keras_tgeacm.training.progress import Budget, Progress
 from keras_tgeacm.training.progress_bar import ProgressBar
+from keras_tgeacm.training.resuming import named_presets, settings_for, stored_model
 from keras_tgeacm.training.run_folder import RunFolder
+from keras_tgeacm.training.seen_posts import store_seen_posts
 from keras_tgeacm.training.supervisor import Supervisor
 
 _log = logging.getLogger(__name__)
@@ -37,39 +42,64 @@ def train(
     progress: bool = True,
 ) -> ResponseModel:
     """Trains in the folder `out`, or continues there, and returns the model that it kept."""
-    settings = load_settings(preset, overrides)
+    run = RunFolder(Path(out))
+    if preset == AUTO:
+        data = data if isinstance(data, Corpus) else load_corpus(data)
+        preset = chosen_preset(run, data, overrides)
+    settings = settings_for(run, preset, overrides)
     # Several workers must meet before TensorFlow runs its first op.
     chief = is_chief(choose_strategy(settings.training.strategy))
     corpus = data if isinstance(data, Corpus) else load_corpus(data)
-    run = RunFolder(Path(out))
-    run.check(settings, corpus.fingerprint)
+    if not run.record():
+        _warn_if_too_small(settings.training, corpus)
     # A new model is built before its folder, so that a mistake leaves nothing behind.
     model = None if run.path.exists() else build_model(settings, corpus)
 
     with run.locked() if chief else contextlib.nullcontext():
-        run.check(settings, corpus.fingerprint)
-        if checkpoint_files(run.checkpoints):
-            model = construct_model(settings, corpus)
+        presets = named_presets(preset)
+        if record := run.record():
+            settings = settings_for(run, preset, overrides)
+            model, presets = stored_model(run, settings, corpus), record["presets"]
             state = Checkpoints(run.checkpoints, model).restore()
         else:
             model, state = model or build_model(settings, corpus), Progress()
-        batches = corpus.batches("train", model)
+        batches = model.batches(corpus, "train")
         budget = Budget(settings.training, len(batches))
+        if record:
+            earlier = Budget(TrainingSettings(**record["settings"]["training"]), len(batches))
+            if budget.exceeds(earlier):  # It continues after an early stop too.
+                state.rounds_without_gain = 0
         supervisor = Supervisor(model, run, budget, state, len(batches.examples) / len(batches))
         latest, earliest = supervisor.agreed([state.step, -state.step])
         if latest != -earliest:
             raise UserError(f"the workers see different checkpoints: {out} must be shared by all")
         if chief:
-            run.begin(settings, corpus.fingerprint)
+            run.begin(model, presets)
+            posts = (pair.post for pair in corpus.pairs("train"))
+            store_seen_posts(run.path, posts, settings.training.warm_start)
 
-        if budget.is_over(state):
-            _log.info("%s is finished, at step %d. A larger budget continues it.", out, state.step)
-        else:
+        if not budget.is_over(state):
             if state.step:
                 _log.info("Resuming %s from step %d.", out, state.step)
             _fit(model, corpus, batches, supervisor, callbacks, progress)
+        elif run.model.exists():
+            _log.info("%s is finished, at step %d. A larger budget continues it.", out, state.step)
+        else:
+            supervisor.keep_untrained_model()
         supervisor.write_metrics()
         return _kept_model(model, run, state) if chief else model
+
+
+def _warn_if_too_small(settings: TrainingSettings, corpus: Corpus) -> None:
+    count = sum(1 for _ in itertools.islice(corpus.pairs("train"), settings.least_pairs))
+    if count < settings.least_pairs and not settings.init:
+        _log.warning(
+            "%s has %s training pairs, and this preset needs about %s before its replies make "
+            "sense. `tgeacm train auto` chooses a model that suits so few.",
+            corpus.folder,
+            f"{count:,}",
+            f"{settings.least_pairs:,}",
+        )
 
 
 def _fit(

@@ -48,9 +48,9 @@ def prepared(tmp_path, monkeypatch):
     """Prepares files into a new folder, without the heat map, which takes most of the time."""
     monkeypatch.setattr(preparing, "save_heat_map", lambda *_: None)
 
-    def prepared(*paths, format=None, columns=None, **options):
+    def prepared(*paths, format=None, columns=None, encoding=None, **options):
         out = Path(tmp_path, f"out{len(list(tmp_path.iterdir()))}")
-        read = ReadOptions(format, columns or {})
+        read = ReadOptions(format, columns or {}, encoding)
         prepare_corpus(paths, out, PrepareOptions(read, **options))
         return Prepared(out)
 

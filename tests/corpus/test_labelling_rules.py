@@ -61,7 +61,7 @@ def test_a_labeller_fills_gaps_unless_told_to_relabel(write, prepared):
 def test_classes_merge_only_when_the_six_are_asked_for(write, prepared):
     path = labelled(write, ["angry", "furious", "fear"])
     assert prepared(path).description["emotions"] == ["angry", "fear", "furious"]
-    six = prepared(path, six=True)
+    six = prepared(path, six=True, held_out=0)
     assert six.summary["labels"]["response"] == {"angry": 2}
     assert six.summary["dropped"] == {"emotion outside the six": 1}
 

@@ -38,7 +38,7 @@ def test_no_post_dialogue_or_pair_is_in_two_splits(write, prepared, seed):
     for key in (lambda row: row["post"], lambda row: row.get("context", [row["post"]])[0]):
         for first, second in combinations(splits, 2):
             assert set(map(key, first)).isdisjoint(map(key, second))
-    assert len({pair[:2] for pair in corpus.pairs}) == len(corpus.pairs)
+    assert len(set(map(str, corpus.rows))) == len(corpus.rows)
 
 
 def test_held_out_size_and_seed(write, prepared):
@@ -75,12 +75,74 @@ def test_a_lone_dev_file_is_split_anew(write, prepared):
     assert corpus.summary["kept"] == {"train": 18, "valid": 1, "test": 1}
 
 
-def test_contacts_reach_no_file(write, prepared):
-    turns = ["call 13800138000", "mail a@example.com", "ok", "x" * 1001, "@example"]
-    corpus = prepared(write("a.json", [turns]))
-    assert corpus.summary["dropped"] == {"too long": 1, "empty": 1}
+def test_new_rows_move_only_the_edge_of_a_split(write, prepared):
+    pairs = [(f"post {n}", "r") for n in range(410)]
+    before = prepared(write("a.csv", pairs_csv(pairs[:400])), held_out=40)
+    after = prepared(write("b.csv", pairs_csv(pairs)), held_out=40)
+    assert not [row for row in before.train if row in after.valid + after.test]
+    assert len([row for row in before.test if row in after.test]) >= 30
+
+
+def test_a_stock_greeting_neither_joins_conversations_nor_leaves_train(write, prepared):
+    dialogues = [["Hello", "Can I help?", f"ask {n}", f"answer {n}"] for n in range(40)]
+    rows = [
+        {"context": turns[:n], "post": turns[n], "response": turns[n + 1]}
+        for turns in dialogues
+        for n in range(3)
+    ]
+    for path in (write("dialogues.json", dialogues), write("pairs.json", rows)):
+        corpus = prepared(path, held_out=4)
+        assert corpus.valid and corpus.test
+        assert "Hello" in [row["post"] for row in corpus.train]
+        assert all(row["post"].startswith("ask") for row in corpus.valid + corpus.test)
+
+
+def test_a_thread_stays_together_and_context_tells_pairs_apart(write, prepared):
+    rows = [
+        {"context": [f"thread {thread}"], "post": post, "response": "Yes"}
+        for thread in range(30)
+        for post in (f"first of {thread}", f"second of {thread}")
+    ]
+    corpus = prepared(write("a.json", rows), held_out=6)
+    for split in (corpus.train, corpus.valid, corpus.test):
+        assert len(split) == 2 * len({row["context"][0] for row in split}) > 0
+    path = write("b.json", [{"context": [c], "post": "Why?", "response": "So"} for c in "aab"])
+    assert len(prepared(path, held_out=0).rows) == 2
+    assert len(prepared(path, held_out=0, context_turns=0).rows) == 1
+
+
+def test_official_splits_lose_nothing_and_others_say_what_they_lost(write, tmp_path):
+    write("train.csv", pairs_csv(["ab", "ab", "cd", "ef"]))
+    write("valid.csv", pairs_csv(["cd", "gh"]))
+    folder = write("test.csv", pairs_csv(["cd", ("mail a@example.com now", "x" * 2000)])).parent
+    printed = run(folder, "--out", tmp_path / "usual")
+    assert "1   in valid: the published split, less 1" in printed and "as published" not in printed
+    printed = run(folder, "--out", tmp_path / "official", "--official-splits")
+    assert "4   in train" in printed and "kept texts with personal details" in printed
+    assert "2   in valid, as published" in printed and "2   in test, as published" in printed
+    with pytest.raises(UserError, match="--official-splits needs"):
+        run(folder / "train.csv", "--out", tmp_path / "none", "--official-splits")
+
+
+def test_personal_details_reach_no_file_and_cut_the_context(write, prepared):
+    turns = ["hi", "mail a@example.com if you can", "ok", "fine", "bye", "x" * 1001]
+    typed = "speaker,text\nA,it is 4111\nA,1111\nA,1111\nA,1111 thanks\nB,got it\n"
+    corpus = prepared(write("a.json", [turns]), write("b.csv", typed), held_out=0)
+    assert corpus.summary["dropped"] == {"e-mail address": 2, "too long": 1, "card number": 1}
+    assert [(row.get("context"), row["post"]) for row in corpus.rows] == [
+        (None, "ok"),
+        (["ok"], "fine"),
+    ]
     written = "".join(path.read_text() for path in corpus.folder.iterdir())
-    assert "138" not in written and "example" not in written
+    assert "1111" not in written and "example" not in written
+
+
+def test_command_prints_the_encoding_the_columns_and_three_pairs(write, tmp_path):
+    text = "Query,Answer\n" + "".join(f"привет {n},да\n" for n in range(5))
+    path = write("a.csv", text.encode("koi8_r"))
+    printed = run(path, "--out", tmp_path / "out", "--encoding", "koi8-r")
+    assert "in koi8-r" in printed and "post = 'Query', response = 'Answer'" in printed
+    assert "привет 2  →  да" in printed and "привет 3" not in printed
 
 
 def test_an_interrupted_run_leaves_nothing(write, prepared, tmp_path):

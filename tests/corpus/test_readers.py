@@ -2,9 +2,12 @@ import csv
 import gzip
 import io
 import json
+from datetime import date, time
 
 import openpyxl
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 from keras_tgeacm.errors import UserError
 
@@ -85,6 +88,143 @@ def test_unbalanced_quotes_in_tsv_swallow_nothing(write, prepared):
     assert [pair[:2] for pair in corpus.pairs] == [('"hi', "yes"), ("so", '"no" he said')]
 
 
+def test_two_stray_quotes_in_tsv_merge_no_rows(write, prepared):
+    corpus = prepared(write("a.tsv", 'post\treply\n"hi\tyes\nit is 9"\tno\n'))
+    assert [pair[:2] for pair in corpus.pairs] == [('"hi', "yes"), ('it is 9"', "no")]
+
+
+ONE_PAIR = {
+    "alpaca.json": [{"instruction": "Rain", "input": "again", "output": "No"}],
+    "history.jsonl": '{"prompt": "Rain again", "response": "No", "history": [["a", "b"]]}',
+    "context.csv": "Context,Response\nRain again,No\n",
+    "exchange.jsonl": '{"conversation": [{"human": "Rain again", "assistant": "No"}]}',
+    "bot.yml": "conversations:\n- [Rain again, No]\n",
+    "slashes.conv": "E\nM Rain/again\nM No/\n",
+}
+
+
+@pytest.mark.parametrize("name", ONE_PAIR)
+def test_one_pair(write, prepared, name):
+    assert prepared(write(name, ONE_PAIR[name])).pairs == [("Rain again", "No", [], [])]
+
+
+def test_accents_are_composed_and_a_gap_is_no_label(write, prepared):
+    path = write("a.csv", "post,reply,label\ncafe\u0301,yes,N/A\n")
+    assert prepared(path).pairs == [("caf\u00e9", "yes", [], [])]
+
+
+def test_history_in_a_cell_is_a_list_of_turns(write, prepared):
+    path = write("a.csv", table([["post", "reply", "history"], ["c", "d", [["a", "b"]]]]))
+    assert prepared(path).train[0]["context"] == ["a", "b"]
+
+
+def test_parquet(tmp_path, prepared):
+    parquet.write_table(pyarrow.Table.from_pylist(OBJECTS), tmp_path / "a.parquet")
+    assert prepared(tmp_path / "a.parquet").pairs == PAIRS
+
+
+def test_a_blank_line_ends_a_dialogue_but_notes_in_a_folder_stay_out(write, prepared):
+    path = write("notes.txt", "a\nb\nc\n\n \nd\ne\n")
+    assert [pair[:2] for pair in prepared(path).pairs] == [("a", "b"), ("b", "c"), ("d", "e")]
+    write("pairs.csv", SAME_CORPUS["clean.csv"])
+    corpus = prepared(path.parent)
+    assert (corpus.pairs, corpus.description["skipped_files"]) == (PAIRS, ["notes.txt"])
+
+
+def test_any_table_can_be_read_as_a_dialogue_a_row(write, prepared):
+    corpus = prepared(write("a.csv", "a,b,c\n"), format="lines")
+    assert [pair[:2] for pair in corpus.pairs] == [("a", "b"), ("b", "c")]
+
+
+def test_the_day_and_the_time_may_be_two_columns(write, prepared):
+    rows = ["1/3/25,9:00,A,a", "1/3/25,9:05,B,b", "1/3/25,20:00,A,c", "1/3/25,20:05,B,d"]
+    corpus = prepared(write("a.csv", "\n".join(["date,time,sender,text", *rows])))
+    assert [pair[:2] for pair in corpus.pairs] == [("a", "b"), ("c", "d")]
+
+
+def test_column_numbers_report_the_turns_that_they_leave(write, prepared):
+    corpus = prepared(write("a.txt", "a\tb\tc\td\n"), columns={"post": "1", "response": "2"})
+    assert "2 cells after column 2 were not read" in corpus.description["sources"][0]["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        [{"text": "a", "mood": "sad"}, {"text": "b", "mood": "joy"}],
+        {"dialog": ["a", "b"], "mood": ["sad", "joy"]},
+    ],
+)
+def test_labels_of_turns_in_json(write, prepared, row):
+    expected, path = [("a", "b", ["sad"], ["happy"])], write("a.jsonl", jsonl([row, row]))
+    assert prepared(path, columns={"emotion": "mood"}).pairs == expected
+    assert prepared(write("b.txt", path.read_text().replace("mood", "condition"))).pairs == expected
+    with pytest.raises(UserError, match="unknown column 'absent'"):
+        prepared(path, columns={"emotion": "absent"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "scene_id,episode,text\n1,1,a\n1,1,b\n1,2,c\n1,2,d\n",
+        "dialogue_id,turn,text\n1,1,a\n1,2,b\n1,1,c\n1,2,d\n",
+    ],
+)
+def test_an_id_that_is_used_again_is_another_dialogue(write, prepared, text):
+    assert [pair[:2] for pair in prepared(write("a.csv", text)).pairs] == [("a", "b"), ("c", "d")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tsv", "So kind\t15,17\tab12cd3\nA bus\t27\tab12cd4\n"),
+        (
+            "a.jsonl",
+            '{"text": "So kind", "labels": [15, 17], "id": "ab12cd3"}\n'
+            '{"text": "A bus", "labels": [27], "id": "ab12cd4"}',
+        ),
+        (
+            "raters.csv",
+            "text,author,anger,gratitude,joy,neutral\n"
+            "So kind,x,0,1,1,0\nA bus,y,0,0,0,1\nSo kind,x,0,1,0,0\n",
+        ),
+    ],
+)
+def test_goemotions(write, prepared, name, text):
+    assert prepared(write(name, text), held_out=0).train == [
+        {"text": "So kind", "emotion": ["gratitude", "happy"]},
+        {"text": "A bus", "emotion": ["other"]},
+    ]
+
+
+def test_a_workbook_is_read_as_it_is_shown(tmp_path, prepared):
+    shown = {
+        "12.5%": (0.125, "0.0%"),
+        "$1,234.50": (1234.5, '"$"#,##0.00_);("$"#,##0.00)'),
+        "007": (7, "000"),
+        "0.3": (0.1 + 0.2, "General"),
+        "2025年3月1日": (date(2025, 3, 1), 'yyyy"年"m"月"d"日"'),
+        "1 Mar 25": (date(2025, 3, 1), "d mmm yy"),
+        "2:05 PM": (time(14, 5), "h:mm AM/PM"),
+    }
+    book = openpyxl.Workbook()
+    book.active.append(["post", "reply"])
+    for number, (value, code) in enumerate(shown.values(), 2):
+        book.active.append([f"What is in row {number}?", value])
+        book.active.cell(number, 2).number_format = code
+    book.create_sheet("more").append(["no", "header"])
+    private = book.create_sheet("private")
+    private.sheet_state = "hidden"
+    private.append(["post", "reply"])
+    private.append(["secret", "secret"])
+    book.save(tmp_path / "a.xlsx")
+    corpus = prepared(tmp_path / "a.xlsx", held_out=0)
+    assert [row["response"] for row in corpus.train] == list(shown)
+    assert corpus.description["sources"][0]["notes"] == [
+        "Skipped the sheet 'more': it has no header.",
+        "Skipped the sheet 'private': it is hidden.",
+    ]
+
+
 def test_eacm_has_a_secondary_emotion(write, prepared):
     corpus = prepared(write("a.json", [[["a", 4, 3], ["b", 0, 0]]]))
     assert corpus.pairs == [("a", "b", ["angry", "disgust"], ["other"])]
@@ -111,6 +251,25 @@ DIALOGUES = {
         ]
     ),
     "shuffled.csv": "Dialogue_ID,Utterance_ID,Utterance\n7,10,three\n7,1,one\n7,2,two\n",
+    "tabs.txt": "one\ttwo\tthree\t\n",
+    "bars.txt": "one | two | three\n",
+    "named.txt": "Ann: one\nBo: two\nAnn: three\n",
+    "a.conv": "E\nM one\nM two\nM three\nE\n",
+    "bot.yml": "categories:\n- test\nconversations:\n- - one\n  - two\n  - three\n",
+    "tools.json": [
+        {
+            "conversations": [
+                {"from": "human", "value": "one"},
+                {"from": "function_call", "value": "{}"},
+                {"from": "observation", "value": "{}"},
+                {"from": "gpt", "value": "two"},
+                {"from": "gpt", "value": None, "tool_calls": []},
+                {"from": "human", "value": "three"},
+            ]
+        }
+    ],
+    "newest_first.csv": "time,author,text\n2025-03-01 10:02,A,three\n"
+    "2025-03-01 10:01,B,two\n2025-03-01 10:01,A,one\n",
     "log.csv": "speaker,text\nA,one\nB,two\nA,three\n",
 }
 
@@ -142,9 +301,13 @@ def test_empathetic_dialogues(write, prepared):
     text = (
         "conv_id,utterance_idx,context,prompt,speaker_idx,utterance,selfeval,tags\n"
         'c,1,proud,"p,1,"I won_comma_ at last,5,,extra\nc,2,proud,p,2,Great,5,\n'
+        "c,3,proud,p,1,Thanks,5,\nc,4,proud,p,2,Enjoy it,5,\n"
     )
     expected = [('"I won, at last', "Great", ["proud"], ["proud"])]
-    assert prepared(write("a.csv", text)).pairs == expected
+    expected.append(("Thanks", "Enjoy it", ["proud"], ["proud"]))
+    corpus = prepared(write("a.csv", text))
+    assert corpus.pairs == expected
+    assert corpus.train[1]["context"] == ['"I won, at last', "Great"]
 
 
 def test_aligned_files(write, prepared):
@@ -207,6 +370,12 @@ BAD_INPUT = [
     ({"a.csv": "post,reply\n"}, r"no row is left"),
     ({"a.csv": "post,reply,label\na,b,happy\nc,d,hapy\n"}, r"line 3: unknown label 'hapy'"),
     ({"a.csv": "post,reply,label\na,b,3\n"}, r"line 2: unknown label 3.*--emotions"),
+    ({"a.json": "[[" + "1" * 5000 + "]]"}, r"line 1: .*number is too long"),
+    ({"a.yml": "conversations:\n- - a\n  - 'b"}, r"a.yml, line 3: the YAML is broken"),
+    ({"a.yml": "conversations: " + "[" * 900}, r"line 1: .*nested at most 32"),
+    ({"a.conv": "E\nM a\nb\n"}, r"a.conv, line 3: "),
+    ({"a.parquet": b"PAR1 cut"}, r"not a readable Parquet"),
+    ({"a.txt": "a\nb\n\nc\nd", "b.txt": "e\nf\n\ng\nh"}, r"--format aligned or"),
     ({"a.xlsx": b"PK\x03\x04 cut"}, r"not a readable .xlsx"),
     ({"a.xml": "<?xml version='1.0'?>\n<a><weibo>"}, r"a.xml, line 2: .*cut short"),
     ({"a.xml": "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY b 'c'>]><a/>"}, r"entities"),

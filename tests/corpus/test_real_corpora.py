@@ -70,7 +70,8 @@ def test_sample(prepared, name):
 def test_eacm_labels(prepared):
     path = DATA / "formats/eacm_dev_data.json"
     ids = Counter(reply[1] for _, reply in json.loads(text(path)))
-    assert list(prepared(path).summary["labels"]["response"].values()) == [ids[n] for n in range(6)]
+    counts = prepared(path, clean=False).summary["labels"]["response"]
+    assert list(counts.values()) == [ids[n] for n in range(6)]
 
 
 def test_dailydialog(prepared):

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 
@@ -10,9 +11,10 @@ from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.corpus.sentences import Sentence, read_sentences
 from keras_tgeacm.corpus.storage import read_description, read_pairs
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.text.files import decode_lines, read_lines
+from keras_tgeacm.text.files import decode_lines, files_encoded_as, read_lines
 from keras_tgeacm.text.json_rows import read_json_document
 from keras_tgeacm.text.lexicons import read_emotion_lexicon, read_vad_lexicon
+from keras_tgeacm.text.tables import read_table
 
 LINES = ["今天终于放假了", "", "good morning", "你吃饭了吗？"]
 
@@ -38,6 +40,73 @@ def test_damaged_files_are_named(write):
         list(read_lines(write("a.txt", "你好\n".encode() * 3 + b"\xff\n")))
     with pytest.raises(UserError, match="cut short"):
         list(read_lines(write("a.gz", gzip.compress(b"hello\n" * 99)[:-9])))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("big5", "這家店的牛肉麵很好吃,我們明天再來\n你什麼時候回來,下個星期"),
+        (
+            "shift_jis",
+            "駅まで歩きましょう,いいですね\nお昼は何を食べましたか,うどんです",
+        ),
+        ("cp949", "오늘 날씨가 좋네요,산책하러 갑시다\n점심은 먹었어요,아직 안 먹었어요"),
+        ("cp1252", "It’s a café,Très bien"),
+        ("gbk", "你好,再见"),
+    ],
+)
+def test_regional_encodings(write, encoding, text):
+    lines = ["post,reply", *text.split("\n")]
+    assert list(read_lines(write("a.csv", "\n".join(lines).encode(encoding)))) == lines
+
+
+def test_a_stated_encoding_holds_only_within_its_block(write):
+    path = write("a.txt", "привет".encode("koi8_r"))
+    with files_encoded_as("koi8-r"):
+        assert list(read_lines(path)) == ["привет"]
+    assert list(read_lines(write("b.txt", "привет"))) == ["привет"]
+    with pytest.raises(UserError, match="unknown encoding 'zip'"), files_encoded_as("zip"):
+        pass
+
+
+def test_a_carriage_return_ends_lines_only_where_all_end_so(write):
+    assert list(read_lines(write("a.txt", "a\rb\nc\r\nd"))) == ["a\rb", "c", "d"]
+    assert list(read_lines(write("b.txt", "a\rb\rc"))) == ["a", "b", "c"]
+
+
+def test_a_long_cell_is_read_without_raising_the_csv_limit(write):
+    limit = csv.field_size_limit(1000)
+    try:
+        [row] = read_table(write("a.csv", "text\n" + "x" * 200_000), {"text": ()})
+        assert (len(row.cells["text"]), csv.field_size_limit()) == (200_000, 1000)
+    finally:
+        csv.field_size_limit(limit)
+
+
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(-9, 9) | st.text(max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("ab"), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(_JSON, max_size=3), st.sampled_from([None, 1]))
+def test_streamed_json_equals_loaded_json(tmp_path_factory, rows, indent):
+    path = tmp_path_factory.getbasetemp() / "streamed.json"
+    path.write_text(json.dumps({"about": {"skipped": [1]}, "data": rows}, indent=indent))
+    assert [(row.key, row.value) for row in read_json_document(path)] == [("data", r) for r in rows]
+
+
+def test_json_nesting_is_limited_exactly(write):
+    assert list(read_json_document(write("a.json", "[" * 33 + "]" * 33)))
+    with pytest.raises(UserError, match="line 2: .*nested at most 32"):
+        list(read_json_document(write("b.json", "[\n" + "[" * 33 + "]" * 34)))
+
+
+def test_half_an_emoji_is_left_out(write):
+    path = write("a.json", r'["cut\ud83d", "\ud83d\u4f60", "\ud83d\ude00", "\\ud83d."]')
+    assert [row.value for row in read_json_document(path)] == ["cut", "你", "😀", r"\ud83d."]
 
 
 def test_json_rows_keep_their_lines_across_windows(write):
@@ -94,4 +163,27 @@ def test_vad_is_clipped_centred_and_looked_up_by_lemma(write):
     chinese = read_vad_lexicon(write("zh.csv", "Word;Valence_Mean;Arousal_Mean\n甲;2,5;6,5\n"))
     np.testing.assert_allclose(chinese.vectors(["甲", "乙"]), [[-2, 1.5, 0], [0, 0, 0]])
     with pytest.raises(UserError, match="line 2: valence must be a number from 1 to 9"):
-        read_vad_lexicon(write("bad.csv", f"{header}1,love,0.9,0.5,0.5\n"))
+        read_vad_lexicon(write("bad.csv", f"{header}1,love,0.9,5,5\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Word\tValence\tArousal\tDominance\nwarm\t0.75\t0.5\t0\n",
+        "warm\t0.75\t0.5\t0\n",
+        "term\tvalence\tarousal\tdominance\nwarm\t0.5\t0\t-1\n",
+    ],
+)
+def test_nrc_ratings_are_rescaled(write, text):
+    lexicon = read_vad_lexicon(write("nrc.txt", text))
+    assert (lexicon.ratings, lexicon.neutral) == ({"warm": (7, 5, 1)}, (5, 5, 5))
+
+
+def test_nrc_emotions(write):
+    flags = (
+        "gift anticipation 1,gift joy 1,gift positive 1,tax anger 0,tax negative 1,woe sadness 1"
+    )
+    path = write("a.txt", flags.replace(" ", "\t").replace(",", "\n"))
+    assert read_emotion_lexicon(path) == {"gift": "happy", "woe": "sad"}
+    strengths = "word\temotion\tscore\nwoe\tanger\t0.2\nwoe\tsadness\t0.8\n"
+    assert read_emotion_lexicon(write("b.txt", strengths)) == {"woe": "sad"}

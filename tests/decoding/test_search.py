@@ -11,11 +11,16 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax, softmax
 
 from keras_tgeacm.config.decoding import DecodingOptions, DecodingSettings
+from keras_tgeacm.config.settings import TextSettings
 from keras_tgeacm.decoding.blocklist import blocked_pattern
-from keras_tgeacm.decoding.contract import EmotionChoice
-from keras_tgeacm.decoding.generation import generate
+from keras_tgeacm.decoding.contract import Decodable
+from keras_tgeacm.decoding.generator import Generator
 from keras_tgeacm.decoding.row_options import ALL_FEATURES, RowOptions, option_columns
+from keras_tgeacm.decoding.rules import EchoPenalty, Step
+from keras_tgeacm.decoding.source import reply_graph
 from keras_tgeacm.layers.adaptive_softmax import AdaptiveSoftmax
+from keras_tgeacm.layers.emotion_choice import EmotionChoice
+from keras_tgeacm.text.codec import Copyable
 from keras_tgeacm.text.pipeline import TextPipeline
 from keras_tgeacm.text.vocabulary import END, SPECIAL_TOKENS, START, Vocabulary
 from tests.support import reply_eagerly
@@ -24,7 +29,7 @@ WORDS = ["他", "妈", "天气", "[哈哈]"]
 SIZE = len(SPECIAL_TOKENS) + len(WORDS)
 
 
-class Table:
+class Table(Decodable):
     """Logits are the sum of rows for the last word, the post's first word and the emotion."""
 
     emotions, emotion_frequencies, takes_emotion = ["sad", "happy"], [0.5, 0.5], True
@@ -34,7 +39,10 @@ class Table:
         draw = np.random.default_rng(3)
         self.by_word, self.by_post = draw.normal(size=(2, SIZE, SIZE)).astype("float32")
         self.by_emotion = 2 * draw.normal(size=(2, SIZE)).astype("float32")
-        self.text = TextPipeline(Vocabulary(SPECIAL_TOKENS + WORDS, [10] * SIZE), max_length=5)
+        self.text = TextPipeline(
+            Vocabulary(SPECIAL_TOKENS + WORDS, [10] * SIZE), TextSettings(max_length=5)
+        )
+        self.source = Generator(self)
         self.blocked_pattern = blocked_pattern(DecodingSettings(**blocking))
         self.output_layer = AdaptiveSoftmax(SIZE, SIZE)
         self.output_layer.head.kernel.assign(np.eye(SIZE))
@@ -168,6 +176,7 @@ OPTIONS = st.builds(
     min_length=st.integers(0, 2),
     max_length=st.integers(2, 5),
     no_repeat_ngram=st.integers(0, 3),
+    no_echo_ngram=st.integers(0, 2),
     block_words=st.booleans(),
     draw_emotion=st.booleans(),
     **dict.fromkeys(
@@ -176,7 +185,6 @@ OPTIONS = st.builds(
             "emoticon_penalty",
             "emotion_strength",
             "anti_generic",
-            "topic_bonus",
         ],
         st.sampled_from([0, 0.8]),
     ),
@@ -191,8 +199,12 @@ def test_any_requests_can_share_a_batch(table, requests):
     columns = tf.nest.map_structure(
         lambda *c: tf.concat(c, 0), *(option_columns(o, 1) for o in options)
     )
-    together = generate(
-        table, tf.constant(posts), tf.constant(emotions), RowOptions(columns, ALL_FEATURES)
+    together = reply_graph(
+        table,
+        tf.constant(posts),
+        tf.fill([len(posts)], ""),
+        tf.constant(emotions),
+        RowOptions(columns, ALL_FEATURES),
     )
     alone = [table.replies([p], [e], **o.model_dump())[0] for p, e, o in requests]
     assert [reply.decode() for reply in together["response"].numpy()] == alone
@@ -215,7 +227,7 @@ def test_no_ngram_repeats_and_lengths_hold(table, size):
     assert size == 1 or repeats(size - 1, blocked)
 
 
-def test_penalties_and_the_topic_bonus_move_their_own_words(table):
+def test_penalties_move_their_own_words(table):
     posts = [f"他 天气 {number}" for number in range(200)]
 
     def uses(word, **options):
@@ -223,10 +235,10 @@ def test_penalties_and_the_topic_bonus_move_their_own_words(table):
 
     assert sum(uses("[哈哈]")) > 0 == sum(uses("[哈哈]", emoticon_penalty=20))
     assert max(uses("他")) > 1 == max(uses("他", repetition_penalty=20))
-    assert np.count_nonzero(uses("天气", topic_bonus=20)) > 190 > np.count_nonzero(uses("天气"))
 
 
-def test_a_blocked_phrase_cannot_span_tokens(table):
+def test_a_blocked_phrase_cannot_span_tokens():
+    table = Table(blocklist=["他妈"])
     posts = [f"妈 {number}" for number in range(300)]
     assert any("他妈" in reply for reply in table.replies(posts, search="sample"))
     blocked = table.replies(posts, search="sample", block_words=True)
@@ -240,26 +252,6 @@ def test_rules_that_exclude_every_word_still_end_the_reply(search):
     assert table.replies(WORDS, search=search, block_words=True, min_length=3) == [""] * 4
 
 
-@pytest.mark.parametrize(
-    ("text", "is_blocked"),
-    [
-        (" oh shit", True),
-        (" shit's", True),
-        (" a classic", False),
-        (" you bad egg", True),
-        (" bad eggs", False),
-        (" 你 傻 逼", True),
-        (" 我 操", True),
-        (" 去 操场", False),
-        (" a . b", True),
-        (" axb", False),
-    ],
-)
-def test_the_blocklist_pattern(text, is_blocked):
-    pattern = blocked_pattern(DecodingSettings(blocklist=["Bad Egg", "a.b"]))
-    assert bool(tf.strings.regex_full_match(text, pattern)) == is_blocked
-
-
 def test_a_drawn_emotion_is_the_one_reported_and_used(table):
     posts = [f"他 {number}" for number in range(1000)]
     drawn = reply_eagerly(table, posts, draw_emotion=True)
@@ -267,3 +259,18 @@ def test_a_drawn_emotion_is_the_one_reported_and_used(table):
     names = [table.emotions[row.argmax()] for row in drawn["response_emotion"]]
     np.testing.assert_allclose(drawn["scores"], reply_eagerly(table, posts, names)["scores"])
     assert np.ptp(drawn["scores"]) > 0.01
+
+
+def test_the_echo_penalty_grows_with_each_rare_word_taken_from_the_prompt():
+    history, words = tf.constant([[7, 200, 300], [7, 400, 8]]), tf.constant([[500, 7, 400]] * 2)
+    prompt = Copyable(tf.constant([[7, 200, 300, 500]] * 2), None)
+    step = Step(None, None, history, words, None, {}, prompt, None)
+    np.testing.assert_array_equal(EchoPenalty()(step, 1.5), [[-3, 0, 0], [0, 0, 0]])
+
+
+def test_no_ngram_of_the_post_is_echoed(table):
+    posts = [f"妈 天气 {number}" for number in range(200)]
+    assert any("妈天气" in reply for reply in table.replies(posts, search="sample"))
+    replies = table.replies(posts, search="sample", no_echo_ngram=2)
+    assert not any("妈天气" in reply for reply in replies)
+    assert any("妈" in reply and "天气" in reply for reply in replies)

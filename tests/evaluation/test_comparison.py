@@ -1,9 +1,13 @@
+import csv
 import json
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 import typer
+import yaml
+from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
 from keras_tgeacm.cli import compare as compare_command
@@ -11,10 +15,14 @@ from keras_tgeacm.cli import evaluate as evaluate_command
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.evaluation import comparison
 from keras_tgeacm.evaluation.comparison import compare
-from keras_tgeacm.evaluation.report import render_report, standing
+from keras_tgeacm.evaluation.report import render_report
+from keras_tgeacm.evaluation.significance import paired_tests, summarize
+from keras_tgeacm.evaluation.tables import format_comparison, standing
 from keras_tgeacm.models import loading
-from tests.evaluation.fakes import PAIRS, FakeJudge, FakeModel, write_pairs
+from keras_tgeacm.models.building import load_settings
+from tests.evaluation.fakes import DIALOGUES, PAIRS, FakeJudge, FakeModel, write_pairs
 from tests.support import tiny
+from tools.screenshot import chromium_path
 
 MARKUP = "<script>alert(1)</script>$x^$😭"
 
@@ -30,11 +38,13 @@ class Trainer:
             raise RuntimeError("out of memory")
         self.trained[out.parent.name, overrides["training.seed"]] = overrides
         make_run(out)
+        settings = load_settings(preset, overrides).model_dump()
+        (out / "config.yaml").write_text(yaml.safe_dump(settings))
         return self.load(out)
 
     def load(self, path):
         write = None if "echo" in path.parts else lambda post, name: MARKUP
-        self.models.append(FakeModel(write=write))
+        self.models.append(FakeModel(write=write, gives_likelihood="picker" not in path.parts))
         return self.models[-1]
 
 
@@ -103,6 +113,111 @@ def test_scores_are_kept_until_what_they_depend_on_changes(trainer, no_page, dat
     assert replies_generated(limit=3)
     (run / "model.keras").write_text("trained further")
     assert replies_generated() == once
+
+
+def test_another_budget_trains_anew_and_earlier_results_stay(trainer, no_page, data, tmp_path):
+    out = tmp_path / "out"
+
+    def folders(*overrides):
+        results = compare(["eacm", "ecm"], data, out, overrides, warm_start=True, limit=2)
+        return [Path(each["runs"][0]["path"]).name for each in results["systems"].values()]
+
+    assert folders("training.steps=9") == ["seed-0", "seed-0"]
+    first = {file.name: file.read_bytes() for file in out.glob("re*")}
+    assert folders("training.steps=9") == ["seed-0", "seed-0"] and not (out / "earlier").exists()
+    assert folders("training.steps=5") == ["seed-0-2", "seed-0-2"]
+    assert folders("training.steps=9", "eacm:training.steps=5") == ["seed-0-2", "seed-0-3"]
+    assert folders("training.minutes=9") == ["seed-0-3", "seed-0-4"]
+    assert folders("training.steps=9") == ["seed-0", "seed-0"]
+    assert {file.name: file.read_bytes() for file in (out / "earlier/1").iterdir()} == first
+    assert len(first) == 4 and len(list((out / "earlier").iterdir())) == 4
+
+
+def test_every_table_says_who_labelled_the_data(trainer, data, tmp_path):
+    description = {"version": 1, "labelled_by": ["a model, bilstm"]}
+    (data / "corpus.json").write_text(json.dumps(description))
+    results = compare([make_run(tmp_path / "echo")], data, tmp_path / "out", decodings=["own"])
+    files = [
+        (tmp_path / "out" / name).read_text("utf-8") for name in ("report.html", "results.tex")
+    ]
+    assert all("Labelled by: a model, bilstm." in t for t in [*files, format_comparison(results)])
+
+
+def test_a_retriever_is_compared_on_what_it_can_give(trainer, no_page, data, tmp_path):
+    write_pairs(data / "test.jsonl", DIALOGUES)
+    systems = [make_run(tmp_path / "echo"), make_run(tmp_path / "picker")]
+    metrics = compare(systems, data, tmp_path / "out")["scores"]["own"]["all"]["metrics"]
+    assert list(metrics["perplexity"]) == ["echo"]
+    assert [cell["value"] for cell in metrics["recall_1_of_10"].values()] == [1, 1]
+    assert set(trainer.models[0].ranked.values()) == {1}
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        ([[0.9], [0.1]], ["best", ""]),
+        ([[0.9, 0.91], [0.1, 0.11], [0.95, 0.3]], ["best", "behind", ""]),
+        ([[0.90001], [0.9], [0.5]], ["best", "best", ""]),
+        ([[0.90001], [0.9]], ["", ""]),
+    ],
+)
+def test_only_seeds_put_a_model_behind_and_equal_figures_tie(runs, expected):
+    systems = {
+        str(place): [{"value": value, "draws": [value] * 200} for value in values]
+        for place, values in enumerate(runs)
+    }
+    name = "recall_1_of_10"
+    cells = {system: summarize(estimates) for system, estimates in systems.items()}
+    table = {"metrics": {name: cells}, "tests": {name: paired_tests(systems)}}
+    assert [standing(table, name, system) for system in systems] == expected
+
+
+def test_names_stay_text_in_csv_and_latex(trainer, no_page, data, tmp_path):
+    name = r"@a_b & 5% \input{x}"
+    systems = [make_run(tmp_path / "echo"), f"{name}={make_run(tmp_path / 'picker')}"]
+    results = compare(systems, data, tmp_path / "out", decodings=["own"])
+    with (tmp_path / "out/results.csv").open(encoding="utf-8-sig") as stream:
+        rows = {(r["slice"], r["system"], r["metric"]): r for r in csv.DictReader(stream)}
+    cell, row = results["scores"]["own"]["all"]["metrics"]["bleu_1"], rows["all", "echo", "bleu_1"]
+    assert [float(row[key]) for key in ("low", "high")] == cell["echo"]["interval"]
+    assert float(rows["all", f"'{name}", "bleu_1"]["value"]) == cell[name]["value"]
+    latex = (tmp_path / "out/results.tex").read_text("utf-8")
+    assert r"Metric & echo & @a\_b \& 5\% \textbackslash{}input\{x\} \\" in latex
+    assert r"Perplexity $\downarrow$ & 7.4 {\scriptsize[7.4, 7.4]} & -- \\" in latex
+    assert "test rows only" in latex
+
+
+def test_results_of_format_1_still_make_a_report(trainer, no_page, data, tmp_path):
+    systems = [make_run(tmp_path / "echo"), make_run(tmp_path / "b")]
+    old = compare(systems, data, tmp_path / "out", decodings=["own"], limit=3) | {"version": 1}
+    old["data"] = {k: v for k, v in old["data"].items() if not k.startswith(("judge", "simil"))}
+    old["data"]["samples"] = [[s["post"], s["references"]] for s in old["data"]["samples"]]
+    for table in old["scores"]["own"].values():
+        for [test] in table["tests"].values():
+            del test["significant"], test["p_over_seeds_holm"]
+    for system in old["systems"].values():
+        del system["runs"][0]["context_turns"]
+    page = render_report(old)
+    assert "Reference: 今天真开心" in page and "not tested" in page
+
+
+@pytest.mark.skipif(not chromium_path(), reason="needs Chromium")
+def test_row_labels_stay_in_view_on_a_phone(trainer, data, tmp_path):
+    systems = [make_run(tmp_path / "echo"), make_run(tmp_path / "a-model-with-a-very-long-name")]
+    compare(systems, data, tmp_path / "out", judge=FakeJudge(["other", "sad"]), decodings=["own"])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        page = browser.new_page(viewport={"width": 375, "height": 700})
+        page.goto((tmp_path / "out/report.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        card = page.locator(".card").first
+        assert card.evaluate("card => { card.scrollLeft = 9999; return card.scrollLeft }") > 0
+        label, last = (card.locator(cell).last.bounding_box() for cell in ("th", "td"))
+        assert 0 < label["x"] < label["x"] + label["width"] < last["x"] < 375
+        assert not page.get_by_text("The balanced slice is").is_visible()
+        page.get_by_text("Balanced slice", exact=True).click()
+        assert page.get_by_text("The balanced slice is").is_visible()
+        assert page.locator(".card + .notice:visible").first.inner_text().startswith("The judge")
 
 
 def test_one_failure_loses_nothing_else_and_is_tried_again(trainer, data, tmp_path):
@@ -183,12 +298,14 @@ def test_two_real_models_from_training_to_the_report(
     results = compare(
         [donor, "eacm"], toy_data, out, overrides, warm_start=True, decodings=["greedy"], limit=24
     )
-    assert not results["failures"] and results["notes"] == ["The training budgets differ."]
+    assert not results["failures"] and results["notes"][-1] == "The training budgets differ."
+    assert results["notes"][0].startswith("donor has seen the posts of")
     assert results["systems"]["eacm"]["runs"][0]["started_from"] == "donor"
     page = (out / "report.html").read_text("utf-8")
     assert page.count("by PCA") == 2 and "recognition accuracy" in page
     arguments = [toy_run, "--data", toy_data, "--limit", 24, "--search", "greedy", "--json"]
+    arguments.append("--include-seen")
     alone = json.loads(invoke(evaluate_command.evaluate, *arguments).stdout)
-    for name in ("bits_per_character", "bleu_2", "distinct_1", "emotion_selection_accuracy"):
+    for name in ("recall_1_of_10", "bits_per_character", "bleu_2", "emotion_selection_accuracy"):
         compared = results["scores"]["greedy"]["all"]["metrics"][name]["donor"]
         assert compared["value"] == pytest.approx(alone[name])

@@ -1,18 +1,31 @@
 import json
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sacrebleu import BLEU
-from sklearn.metrics import f1_score, log_loss
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, log_loss
 
 from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.evaluation import systems
 from keras_tgeacm.evaluation.cases import load_cases
+from keras_tgeacm.evaluation.catalogue import GROUPS
 from keras_tgeacm.evaluation.evaluate import evaluate, evaluate_replies, format_results
+from keras_tgeacm.models import loading
 from keras_tgeacm.text.lexicons import VadLexicon
 from keras_tgeacm.text.tokenizer import segment
-from tests.evaluation.fakes import PAIRS, FakeJudge, FakeModel, write_pairs
+from keras_tgeacm.training.seen_posts import store_seen_posts, were_seen
+from tests.evaluation.fakes import (
+    DIALOGUES,
+    JUDGE_SIGNS,
+    PAIRS,
+    FakeEncoder,
+    FakeJudge,
+    FakeModel,
+    write_pairs,
+)
 
 POSTS = list(dict.fromkeys(pair.post for pair in PAIRS))
 
@@ -43,12 +56,12 @@ def test_selection_agrees_with_scikit_learn(results):
         assert results[f"{prefix}_macro_f1"] == pytest.approx(f1)
 
 
-@pytest.mark.parametrize("order", [1, 2])
+@pytest.mark.parametrize("order", [1, 2, 4])
 def test_bleu_is_sacrebleus_with_every_reference_of_a_post(order):
     def spaced(texts):
         return [" ".join(words) for words in segment(texts)]
 
-    replies = ["今天还要上班", "小猫真好", "三点开会", "好", "带伞吧"]
+    replies = ["今天我还要上班呢", "小猫真好", "三点开会", "好", "带伞吧"]
     first = spaced(["今天真开心", "小猫真可怜", "三点", "太好了", "带伞"])
     second = [*spaced(["我还要上班"]), None, None, None, None]
     metric = BLEU(tokenize="none", max_ngram_order=order)
@@ -57,6 +70,109 @@ def test_bleu_is_sacrebleus_with_every_reference_of_a_post(order):
     assert 0 < results[f"bleu_{order}"] == pytest.approx(expected)
     assert results["bleu_signature"].startswith(str(metric.get_signature()))
     assert (results["replies"], results["pairs"]) == (5, 6)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reference"),
+    [
+        ("记 得 关 好 那 扇 窗 户", "记得关好那扇窗户"),
+        ("记得关好那扇窗户", "记 得关 好 那扇 窗户"),
+        ("周末 去 看 电影 吧 [ 哈哈 ]", "周末去看电影吧[哈哈]"),
+        ("i do n't think it 's late .", "I don't think it's late."),
+    ],
+)
+def test_another_segmenters_spaces_cost_nothing(reply, reference):
+    results = evaluate_replies([reply], [Pair("?", reference)])
+    for name in ("bleu_1", "bleu_2", "bleu_4", "rouge_l"):
+        assert results[name] == 1
+
+
+def test_rouge_l_is_the_f1_of_the_longest_common_subsequence_with_the_best_reference():
+    pairs = [Pair("1", "x y"), Pair("1", "a b c d e"), Pair("2", "小猫今天生病"), Pair("3", "z")]
+    results = evaluate_replies(["a c b e", "小猫生病", ""], pairs)
+    assert results["rouge_l"] == pytest.approx((2 * 3 / (4 + 5) + 2 * 2 / (2 + 3) + 0) / 3)
+
+
+def test_embedding_similarity_is_the_cosine_with_the_nearest_reference(results):
+    pairs = [Pair("1", "c"), Pair("1", "a"), Pair("2", "bb"), Pair("3", "c")]
+    measured = evaluate_replies(["ab", "b", ""], pairs, similarity=FakeEncoder())
+    assert measured["embedding_similarity"] == pytest.approx((math.sqrt(0.5) + 1 + 0) / 3)
+    assert measured["similarity_encoder"] == "letters" and results["embedding_similarity"] is None
+
+
+def test_perception_counts_each_conversation_once(results):
+    labels = ["happy", "sad", "other", "happy", "other"]
+    perceived = ["happy", "sad", "happy", "happy", "happy"]
+    assert results["perceived_emotion_accuracy"] == accuracy_score(labels, perceived)
+    assert results["commonest_post_emotion_share"] == 2 / 5
+
+
+def test_a_judge_near_chance_is_said_to_be_beside_its_figures(results):
+    judge, labels = FakeJudge(), [pair.response_emotion[0] for pair in PAIRS]
+    chosen = judge.probabilities([pair.response for pair in PAIRS]).argmax(axis=1)
+    expected = balanced_accuracy_score(labels, [judge.emotions[index] for index in chosen])
+    assert results["judge_accuracy"] == pytest.approx(expected)
+    assert results["judge_chance_accuracy"] == 1 / 3
+    assert "near chance" in format_results(results).split("Emotion control")[1].split("\n\n")[0]
+    plain = [Pair(name, sign, (), (name,)) for name, sign in JUDGE_SIGNS.items()]
+    sound = evaluate(FakeModel(), plain, judge)
+    assert (sound["judge_accuracy"], sound["judge_note"]) == (1, None)
+
+
+@pytest.mark.parametrize(("turns", "recall"), [(0, 0.1), (1, 1)])
+def test_recall_gets_the_context_and_overlap_reads_the_same_turns(turns, recall):
+    results = evaluate(FakeModel(context_turns=turns), DIALOGUES)
+    assert results["recall_1_of_10"] == pytest.approx(recall)
+    assert results["overlap_recall_1_of_10"] == pytest.approx(recall)
+
+
+def test_one_post_in_two_contexts_is_two_conversations():
+    pairs = [Pair("why", f"{turn} why", context=(turn,)) for turn in ("rain", "sun", "sun")]
+    model = FakeModel()
+    results = evaluate(model, pairs)
+    assert (results["replies"], results["pairs"], results["rouge_l"]) == (2, 3, 1)
+    assert set(model.scored) == {(pair.response, pair.response, "") for pair in pairs}
+    assert evaluate_replies(["rain why", "sun why"], pairs)["rouge_l"] == 1
+    assert results["recall_1_of_10"] is None
+
+
+def test_a_retriever_has_no_likelihood_and_everything_else(results):
+    picked = evaluate(FakeModel(gives_likelihood=False), PAIRS, FakeJudge())
+    lost = {key for key, value in results.items() if value is not None and picked[key] is None}
+    assert lost == set(GROUPS["Likelihood of the references"])
+    assert json.loads(json.dumps(picked, allow_nan=False)) == picked
+
+
+def test_an_emotion_without_training_examples_is_never_asked_for():
+    results = evaluate(FakeModel(emotion_frequencies=[0.5, 0, 0.5]), PAIRS, FakeJudge())
+    assert results["emotion_control_accuracy_by_emotion"] == {"happy": 1}
+
+
+def test_a_run_is_not_tested_on_its_training_posts(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(loading, "load_model", lambda path: FakeModel())
+    assert evaluate(tmp_path, PAIRS)["pairs"] == 6
+    store_seen_posts(tmp_path, ["今天 放假", "never tested"])
+    results = evaluate(tmp_path, PAIRS)
+    assert (results["pairs"], results["seen_pairs_left_out"]) == (4, 2)
+    assert "2 of 6 pairs" in caplog.text and "Left out: 2 pairs" in format_results(results)
+    assert evaluate(tmp_path, PAIRS, include_seen=True)["pairs"] == 6
+    assert evaluate(tmp_path / "model.keras", PAIRS)["pairs"] == 6
+    with pytest.raises(UserError, match="all 2 pairs.*--include-seen"):
+        evaluate(tmp_path, PAIRS, limit=2)
+
+
+def test_a_warm_started_run_has_seen_its_donors_posts(tmp_path):
+    store_seen_posts(tmp_path / "donor", ["Old post"])
+    store_seen_posts(tmp_path / "run", ["new"], str(tmp_path / "donor"))
+    assert were_seen(tmp_path / "run", ["old post", "new", "newer"]).tolist() == [True, True, False]
+
+
+def test_every_model_is_timed_on_the_same_call(monkeypatch):
+    for model in (FakeModel(), FakeModel(takes_emotion=False)):
+        # The clock moves by a second for each call that the model has had.
+        clock = SimpleNamespace(perf_counter=lambda model=model: len(model.call_sizes))
+        monkeypatch.setattr(systems, "time", clock)
+        assert evaluate(model, PAIRS, FakeJudge())["replies_per_second"] == len(POSTS) - 1
 
 
 def test_reply_statistics():
@@ -191,5 +307,5 @@ def test_bad_input_is_refused_before_any_reply(data, arguments, message):
 
 
 def test_a_wrong_number_of_replies_is_refused():
-    with pytest.raises(UserError, match="has 2 replies.*6 pairs.*5 distinct posts"):
+    with pytest.raises(UserError, match="has 2 replies.*6 pairs.*5 distinct conversations"):
         evaluate_replies(["a", "b"], PAIRS)

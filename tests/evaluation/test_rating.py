@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ from keras_tgeacm.cli.rate import app
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.evaluation.rating import write_study
 from keras_tgeacm.evaluation.rating_scores import fleiss_kappa, format_study, score_study
-from tests.evaluation.fakes import PAIRS, FakeModel, write_pairs
+from tests.evaluation.fakes import DIALOGUES, PAIRS, FakeModel, write_pairs
 
 # The semantic and emotion score that each rater gives to a reply, by its last character.
 VERDICTS = {"好": [(1, 1), (1, 1)], "差": [(0, 1), (0, 0)]}
@@ -129,6 +130,85 @@ def test_a_blank_sheet_is_left_out_and_said_to_be(study, caplog):
     assert "rater-1 has no scores" in caplog.text
     with pytest.raises(UserError, match="no filled sheet"):
         score_study(study, [study / "sheets/rater-1.csv"])
+
+
+def answer(study, judge):
+    """Rates as a model would, from the text sheet alone. `judge` gets an item's replies."""
+    sheet = (study / "sheets/rater-1.txt").read_text("utf-8")
+    items = {}
+    for item, reply in re.findall(r"^  (R\w+)(?: [AB])?: (.*)", sheet, re.M):
+        items.setdefault(item, []).append(reply)
+    lines = [f"{item},{judge(*replies)}" for item, replies in items.items()]
+    header = re.search("^item,.*", sheet, re.M)[0]
+    (study / "sheets/rater-1.csv").write_text("\n".join(["```csv", header, *lines, "```"]))
+
+
+def test_sensible_and_specific_with_the_real_reply_mixed_in(tmp_path):
+    systems = {"dull": saying("yes"), "odd": saying("purple")}
+    write_study(systems, DIALOGUES, tmp_path, protocol="sensible", raters=1)
+    answer(tmp_path, lambda reply: {"yes": "1,0", "purple": "0,1"}.get(reply, "1,1"))
+    results = score_study(tmp_path, rated_by="model")
+    scores = {n: (s["sensible"], s["specific"], s["ssa"]) for n, s in results["systems"].items()}
+    assert scores == {"dull": (1, 0, 0.5), "odd": (0, 0, 0), "reference": (1, 1, 1)}
+    assert results["rated_by"] == "model" and format_study(results).startswith("Model-labelled")
+    assert format_study(score_study(tmp_path)).startswith("Not stated")
+
+
+@pytest.mark.parametrize("protocol", ["paper", "sensible", "likert", "ab"])
+def test_models_read_the_context_and_raters_see_its_last_turns(tmp_path, protocol):
+    systems = {"echo": FakeModel(context_turns=2), "dull": saying("yes")}
+    write_study(systems, DIALOGUES[:1], tmp_path, protocol=protocol, raters=1, turns=1)
+    header, *rows = rows_of(tmp_path / "sheets/rater-1.csv")
+    assert header[1:3] == ["context", "post"] and rows[0][1:3] == ["on w0", "why 0?"]
+    assert any("hi 0 on w0 why 0?" in row for row in rows)
+    prompt = (tmp_path / "sheets/rater-1.txt").read_text("utf-8")
+    assert "\n\ncontext: on w0\npost: why 0?\n" in prompt and "echo" not in prompt
+
+
+def test_likert_scores_are_means_from_1_to_5(tmp_path):
+    write_study({"dull": saying("yes")}, DIALOGUES, tmp_path, protocol="likert", raters=1)
+    answer(tmp_path, lambda reply: "1,2,5" if reply == "yes" else "4,5,5")
+    dull = score_study(tmp_path)["systems"]["dull"]
+    assert (dull["empathy"], dull["relevance"], dull["fluency"]) == (1, 2, 5)
+    answer(tmp_path, lambda reply: "0,1,1")
+    with pytest.raises(UserError, match="empathy score .* must be 1, 2, 3, 4 or 5, not '0'"):
+        score_study(tmp_path)
+
+
+def test_a_choice_counts_for_the_system_whichever_side_it_was_shown_on(tmp_path):
+    systems = {"good": saying("good"), "bad": saying("bad"), "twin": saying("good")}
+    write_study(systems, DIALOGUES, tmp_path, protocol="ab", raters=1)
+    rows = rows_of(tmp_path / "sheets/rater-1.csv")[1:]
+    assert len(rows) == 10 and {row[3] for row in rows} == {"good", "bad"}
+    answer(tmp_path, lambda first, second: "a" if first == "good" else "B")
+    results = score_study(tmp_path, rated_by="people")
+    outcomes = [(r["wins"], r["ties"], r["losses"], r["p"]) for r in results["preference"]]
+    assert outcomes == [(1, 0, 0, 2 / 2**10), (0, 1, 0, None), (0, 0, 1, 2 / 2**10)]
+    assert format_study(results).startswith("Rated by people")
+
+
+@pytest.mark.parametrize(
+    ("name", "protocol", "message"),
+    [
+        ("a", "ab", "two systems whose replies differ"),
+        ("reference", "sensible", "names the real replies"),
+        ("a", "lickert", "Did you mean 'likert'"),
+    ],
+)
+def test_a_study_that_cannot_be_rated_is_refused(tmp_path, name, protocol, message):
+    with pytest.raises(UserError, match=message):
+        write_study({name: saying("好")}, PAIRS, tmp_path / "study", protocol=protocol)
+    assert not (tmp_path / "study").exists()
+
+
+def test_a_study_of_format_1_is_still_scored(study):
+    expected, key = score_study(study), json.loads((study / "key.json").read_bytes())
+    old = {name: key[name] for name in ("posts", "systems", "replies")}
+    (study / "key.json").write_text(json.dumps(old | {"version": 1}))
+    assert score_study(study) == expected
+    (study / "key.json").write_text(json.dumps(key | {"version": 99}))
+    with pytest.raises(UserError, match="Upgrade"):
+        score_study(study)
 
 
 def test_a_study_is_never_overwritten(study):

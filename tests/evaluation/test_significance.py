@@ -51,6 +51,29 @@ def test_seeds_are_averaged_and_tested_by_welch():
     assert (summary["value"], summary["deviation"]) == pytest.approx((1.1, 0.1))
 
 
+def seeded_runs(random, seeds, level=0.0):
+    """Training luck moves a run by 1, and the test rows are so many that they hide nothing."""
+    values = random.normal(level, 1, seeds)
+    return [{"value": value, "draws": value + random.normal(0, 0.05, 40)} for value in values]
+
+
+@pytest.mark.parametrize("seeds", [(1, 1), (1, 3), (2, 2), (3, 3), (2, 8), (3, 3, 3)])
+def test_seeds_of_one_preset_are_called_different_at_most_one_time_in_twenty(seeds):
+    random = np.random.default_rng(4)
+    trials = [
+        paired_tests({str(place): seeded_runs(random, count) for place, count in enumerate(seeds)})
+        for _ in range(600)
+    ]
+    assert np.mean([any(test["significant"] for test in tests) for tests in trials]) <= 0.05
+    assert np.mean([tests[0]["p"] < 0.05 for tests in trials]) > 0.5
+
+
+def test_a_real_difference_is_found_over_seeds():
+    random = np.random.default_rng(5)
+    trials = [{"a": seeded_runs(random, 3), "b": seeded_runs(random, 3, 5)} for _ in range(100)]
+    assert np.mean([paired_tests(systems)[0]["significant"] for systems in trials]) > 0.9
+
+
 def test_holm():
     assert holm([0.01, 0.04, 0.03, 0.6, 0.005]) == pytest.approx([0.04, 0.09, 0.09, 0.6, 0.025])
 

@@ -1,7 +1,10 @@
 import json
+import random
 import shutil
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import tensorflow as tf
 from hypothesis import given, settings
@@ -11,13 +14,16 @@ from typer.testing import CliRunner
 
 from keras_tgeacm.cli.classifier import app
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.labelling.base import soft_targets
 from keras_tgeacm.labelling.bilstm import BiLSTM
-from keras_tgeacm.labelling.classifier import load_classifier, soft_targets
+from keras_tgeacm.labelling.classifier import load_classifier
 from keras_tgeacm.labelling.examples import read_distinct, read_split
 from keras_tgeacm.labelling.scores import score
 from keras_tgeacm.labelling.settings import BertSettings, BiLSTMSettings
 from keras_tgeacm.labelling.training import train_classifier
+from keras_tgeacm.layers.block import seeded_weights
 
+RELEASED = Path(__file__).parents[1] / "released/classifier"
 SMALL = ["bilstm.hidden_size=8", "bilstm.embedding_size=8", "training.batch_size=16"]
 TEXTS = ["山 开心", "", "awful 雨 天 地 人 风", "table", "unseen 字" * 5000, " ", "\ud800\x00"]
 
@@ -31,13 +37,11 @@ def bilstm(tmp_path_factory, toy_sentences):
 @pytest.fixture(scope="module")
 def tiny_bert(tmp_path_factory):
     hub = pytest.importorskip("keras_hub")
-    import keras
-
-    keras.utils.set_random_seed(0)
     folder = tmp_path_factory.mktemp("backbone")
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "great", "awful", "table"]
     vocabulary += "山水天地人风云雨开心难过桌子"
-    backbone = hub.models.BertBackbone(len(vocabulary), 2, 2, 32, 48, max_sequence_length=24)
+    with seeded_weights(0):
+        backbone = hub.models.BertBackbone(len(vocabulary), 2, 2, 32, 48, max_sequence_length=24)
     # Large enough for attention to matter, and with biases that are not zero.
     rng = np.random.default_rng(0)
     backbone.set_weights([w + rng.normal(0, 0.1, w.shape) for w in backbone.get_weights()])
@@ -77,6 +81,50 @@ def test_reloads_to_the_same_probabilities(trained):
     loaded = load_classifier(folder)
     assert loaded.description == live.description
     np.testing.assert_allclose(loaded.probabilities(TEXTS), live.probabilities(TEXTS), atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["bilstm", "bert", "lexicon"])
+def test_a_classifier_of_release_0_1_predicts_what_it_did(kind):
+    if kind == "bert":
+        pytest.importorskip("keras_hub")
+    expected = json.loads((RELEASED / "expected.json").read_bytes())
+    state = random.getstate()
+    probabilities = load_classifier(RELEASED / kind).probabilities(expected["texts"])
+    np.testing.assert_allclose(probabilities, expected["probabilities"][kind], atol=1e-5)
+    assert random.getstate() == state
+
+
+def test_training_repeats_itself_and_leaves_global_seeds_alone(tmp_path, bilstm, toy_sentences):
+    random.random()
+    before = random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+    again = train_classifier("bilstm", toy_sentences, tmp_path, SMALL)
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before  # noqa: NPY002
+    np.testing.assert_allclose(
+        again.probabilities(TEXTS), bilstm[0].probabilities(TEXTS), atol=1e-5
+    )
+
+
+def test_every_layer_of_bert_learns_from_uncached_text(tmp_path, toy_sentences, tiny_bert):
+    overrides = [f"bert.backbone={tiny_bert[1]}", "bert.top_layers=null", "bert.dropout=0.1"]
+    overrides += ["training.learning_rate=0.005", "training.batch_size=4"]
+    classifier = train_classifier("bert", toy_sentences, tmp_path, overrides)
+    assert score(classifier, *read_split(toy_sentences, "test")).accuracy > 0.9
+    old, new = (b.token_embedding.embeddings for b in (tiny_bert[0], classifier.network.backbone))
+    assert not np.array_equal(old, new)
+
+
+def test_arrays_and_pandas_columns_are_read_by_position(bilstm):
+    texts = ["table", "山 开心", "awful 雨 天"]
+    for column in (pd.Series(texts, index=[2, 0, 1]), np.array(texts), tuple(texts)):
+        assert bilstm[0].label(column) == bilstm[0].label(texts)
+    with pytest.raises(UserError, match=r"text 1 .* not a string"):
+        bilstm[0].label(pd.Series(["table", None]))
+
+
+def test_a_trained_classifier_named_auto_still_opens(tmp_path, lexicon_classifier, monkeypatch):
+    shutil.copytree(lexicon_classifier, tmp_path / "auto")
+    monkeypatch.chdir(tmp_path)
+    assert load_classifier("auto").kind == "lexicon"
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)
@@ -213,7 +261,7 @@ def test_a_trained_classifier_is_never_overwritten(toy_sentences, lexicon_classi
     ("file", "content", "message"),
     [
         ("classifier.json", '{"format_', "damaged"),
-        ("classifier.json", '{"format_version": 2}', "format 2"),
+        ("classifier.json", '{"format_version": 2}', "format version 2"),
         ("network.weights.h5", "cut short", "damaged"),
     ],
 )

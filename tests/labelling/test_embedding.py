@@ -1,11 +1,15 @@
+import itertools
 import random
 
 import numpy as np
 import pytest
 
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.labelling.embedding import number_corpus, train_vectors
+from keras_tgeacm.labelling.embedding import train_vectors
+from keras_tgeacm.labelling.numbered_corpus import number_corpus
+from keras_tgeacm.labelling.skip_gram import skip_gram_loss
 from keras_tgeacm.labelling.sswe import SSWE
+from keras_tgeacm.labelling.word_table import WordTable
 from keras_tgeacm.text.word_vectors import load_vectors
 
 GOOD, BAD = ["good", "fine", "nice", "sweet"], ["bad", "poor", "grim", "sour"]
@@ -53,17 +57,46 @@ def test_loss_is_the_mix_of_two_hinges():
 
 
 def test_word2vec_groups_words_by_context(tmp_path, reviews):
-    pytest.importorskip("gensim")
-    train_vectors("word2vec", reviews, tmp_path / "v.txt", size=16, epochs=30)
+    train_vectors("word2vec", reviews, tmp_path / "v.txt", size=16, epochs=20)
     similar = cosines(tmp_path / "v.txt", ["good", "bad", "is", "at"])
     assert similar[0, 1] > similar[0, 2:].max()
+
+
+def test_skip_gram_loss_is_the_mean_over_window_sizes():
+    rng = np.random.default_rng(0)
+    texts = [-1, -1, *[0] * 7, 1, 1]
+    centres, targets = (rng.normal(size=(rows, 4)).astype(np.float32) for rows in (11, 14))
+    expected = 0.0
+    for window, (i, j) in itertools.product(range(1, 6), itertools.permutations(range(2, 11), 2)):
+        if abs(i - j) <= window and texts[i] == texts[j]:
+            noise = np.log1p(np.exp(targets[11:] @ centres[i])).mean()
+            expected += (np.log1p(np.exp(-centres[i] @ targets[j])) + 5 * noise) / 5
+    loss = skip_gram_loss(centres[None], targets[None], np.array([texts]))
+    assert float(loss) == pytest.approx(expected, 1e-5)
+
+
+def test_a_repeated_words_gradients_are_summed_before_adagrad_squares_them():
+    table = WordTable(np.zeros((3, 1)), learning_rate=0.5, accumulator=7.0)
+    table.update([[2, 0, 2]], [[[1.0], [-3.0], [2.0]]])
+    np.testing.assert_allclose(table.vectors[:, 0], [0.375, 0, -0.375], rtol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["sswe", "word2vec"])
+def test_the_seed_alone_decides_the_vectors(tmp_path, write_rows, method):
+    rows = [{"text": "a b a", "emotion": "happy"}, {"text": "b a b", "emotion": "sad"}]
+    data, state = write_rows(tmp_path / "rows.jsonl", rows), random.getstate()
+    for name in "12":
+        train_vectors(method, data, tmp_path / name, size=4, epochs=1)
+    assert (tmp_path / "1").read_text() == (tmp_path / "2").read_text()
+    assert random.getstate() == state
 
 
 def test_words_are_numbered_by_frequency_and_rare_ones_dropped(tmp_path, write_rows):
     rows = [{"text": "b a once a", "emotion": "angry"}, {"text": "a b"}, {"text": "a b"}]
     corpus = number_corpus(write_rows(tmp_path / "rows.jsonl", rows), min_count=2)
     assert corpus.words == ["a", "b"]
-    assert list(corpus) == [["b", "a", "a"], ["a", "b"]]
+    assert corpus.tokens.tolist() == [1, 0, 2, 0, 0, 1]
+    assert corpus.lengths.tolist() == [4, 2]
     assert corpus.polarities.tolist() == [-1, 0]
 
 

@@ -12,10 +12,14 @@ TEXT = "2 2\n今天很开心 1 2\n真是难过 3 -4e-1\n"
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.txt.gz", "v.bin", "v.bin.gz"])
-def test_reads_what_gensim_writes(tmp_path, name):
-    vectors = pytest.importorskip("gensim.models").KeyedVectors(100)
-    vectors.add_vectors(WORDS, MATRIX)
-    vectors.save_word2vec_format(str(tmp_path / name), binary="bin" in name)
+def test_reads_word2vecs_text_and_binary_formats(tmp_path, name):
+    rows = (
+        f"{word} ".encode()
+        + (row.tobytes() if "bin" in name else f"{' '.join(map(str, row))}\n".encode())
+        for word, row in zip(WORDS, MATRIX, strict=True)
+    )
+    data = f"{len(WORDS)} 100\n".encode() + b"".join(rows)
+    (tmp_path / name).write_bytes(gzip.compress(data, 1) if name.endswith(".gz") else data)
     loaded = load_vectors(tmp_path / name, ["w2999", "apple", "absent", "paris", "开心", "null"])
     assert loaded.found.tolist() == [True, True, False, True, True, True]
     assert loaded.coverage == pytest.approx(5 / 6)

@@ -9,11 +9,12 @@ import pytest
 import tensorflow as tf
 
 from keras_tgeacm import UserError, build_model, load_corpus, load_model, warm_start
-from keras_tgeacm.baselines.reinforced_cvae import rank_weight
+from keras_tgeacm.baselines.reward import rank_weight
+from keras_tgeacm.config.decoding import DecodingOptions
 from keras_tgeacm.config.presets import preset_names
+from keras_tgeacm.decoding.source import score_graph
 from keras_tgeacm.layers.noise import Noise
 from keras_tgeacm.models.building import load_settings
-from keras_tgeacm.models.scoring import score
 from keras_tgeacm.text.word_vectors import save_vectors
 from tests.support import (
     first_batch,
@@ -47,15 +48,18 @@ def seq2seq(toy_corpus):
 def test_neither_the_reference_nor_a_label_can_reach_a_reply(toy_corpus):
     model = randomize(build("tgeacm", toy_corpus))
     batch = first_batch(toy_corpus, model)
-    texts = [tf.constant(each) for each in (POSTS, ["awful cat."] * 3, [""] * 3)]
+    texts = [tf.constant(each) for each in (POSTS, ["now"] * 3, ["awful cat."] * 3, [""] * 3)]
 
     def observed(batch):
         nll = model.loss_terms(batch, Noise(batch.seed))["nll"].total
-        return reply_eagerly(model, POSTS), score(model, model.estimate_nll, *texts), nll
+        return reply_eagerly(model, POSTS), score_graph(model, *texts), nll
 
     before = observed(batch)
     # Only the recognition network ever reads a reply, and NaN would spread from any use of it.
-    for weight in [*model.recognition_encoder.weights, *model.recognition_fusion.weights]:
+    for weight in [
+        *model.selector.network.recognition_encoder.weights,
+        *model.selector.network.recognition_fusion.weights,
+    ]:
         weight.assign(np.full(weight.shape, np.nan))
     labels = ("post_emotion", "reply_emotion", "post_label", "reply_label")
     after = observed(batch._replace(**{name: getattr(batch, name)[::-1] for name in labels}))
@@ -67,7 +71,11 @@ def test_the_export_leaves_out_recognition_and_optimizer(toy_model, toy_export):
     shapes = [
         s for name, s in tf.train.list_variables(str(toy_export / "variables/variables")) if s
     ]
-    unused = (toy_model.recognition_encoder, toy_model.recognition_fusion, toy_model.kl_projection)
+    unused = (
+        toy_model.selector.network.recognition_encoder,
+        toy_model.selector.network.recognition_fusion,
+        toy_model.selector.network.kl_projection,
+    )
     left_out = sum(layer.count_params() for layer in unused)
     assert sum(map(np.prod, shapes)) == toy_model.count_params() - left_out
 
@@ -80,7 +88,7 @@ def test_the_forecast_undoes_class_balancing(tmp_path):
     model = build("paper/tgeacm", corpus)
     labels = np.concatenate([batch["reply_label"] for batch in corpus.dataset("train", model)])
     np.testing.assert_allclose(np.bincount(labels) / len(labels), 1 / 3, atol=0.1)
-    for weight in model.prior_fusion.prediction.weights:
+    for weight in model.selector.network.prior_fusion.prediction.weights:
         weight.assign(np.zeros(weight.shape))
     forecast = model.choose_emotion(tf.constant([[5]])).forecast[0]
     np.testing.assert_allclose(forecast, model.emotion_frequencies, atol=1e-6)
@@ -94,7 +102,7 @@ def test_the_policy_takes_the_most_frequent_reply_emotion(tmp_path):
     ]
     model = build("seq2seq-emb", load_corpus(write_corpus(tmp_path, train=rows, valid=rows[:5])))
     for perceived, chosen in (("sad", "happy"), ("other", "other")):
-        model.policy.classes.bias.assign(9.0 * (np.array(model.emotions) == perceived))
+        model.selector.classes.bias.assign(9.0 * (np.array(model.emotions) == perceived))
         vector = model.choose_emotion(tf.constant([[5]])).vector[0]
         assert list(vector) == [float(name == chosen) for name in model.emotions]
 
@@ -125,6 +133,24 @@ def test_a_warm_start_begins_at_its_seq2seq(preset, seq2seq, toy_corpus, caplog)
 def test_a_warm_start_says_what_differs(changes, message, seq2seq, toy_corpus):
     with pytest.raises(UserError, match=message):
         warm_start(build("tgeacm", toy_corpus, **changes), seq2seq)
+
+
+@pytest.mark.parametrize("preset", ["tgeacm", "ecm"])
+def test_training_on_new_data_keeps_what_was_learned(preset, toy_corpus, tmp_path):
+    source = randomize(build(preset, toy_corpus, model__cutoffs=[12, 23]), spread=0.2)
+    source.save(tmp_path / "old.keras")
+    new = {"post": "yak", "response": "gnu emu ape yak", "response_emotion": "angry"}
+    rows = [new, *(row for row in toy_pairs(90, 3) if "sad" not in row.values())]
+    corpus = load_corpus(write_corpus(tmp_path / "new", train=rows, valid=rows[:5]))
+    model = build_model(preset, corpus, {"training.init": tmp_path / "old.keras"})
+    old_words = source.blueprint.vocabulary.words
+    assert set(model.blueprint.vocabulary.words[len(old_words) :]) == {"gnu", "emu", "ape", "yak"}
+    assert model.emotions == [*source.emotions, "angry"] and all(model.emotion_frequencies)
+    texts = [tf.constant(each) for each in (POSTS, ["now"] * 3, ["awful cat."] * 3, ["sad"] * 3)]
+    before, after = (score_graph(each, *texts)["nll"] for each in (source, model))
+    # The new words take a little of the probability.
+    np.testing.assert_allclose(after, before, rtol=0.02 if preset == "tgeacm" else 0.3)
+    assert np.isfinite(mean_term(model, corpus))
 
 
 def test_ar_s2s_with_its_parts_at_zero_is_seq2seq(seq2seq, toy_corpus, tmp_path):
@@ -196,10 +222,14 @@ def test_word_vectors_reach_the_encoders_that_the_article_names(toy_corpus, tmp_
     }
     model = build("tgeacm", toy_corpus, **files)
     row = model.text.vocabulary.words.index("awful")
-    np.testing.assert_allclose(model.sentiment_embedding.table[row], 0.1 * vector[0], atol=1e-6)
-    np.testing.assert_allclose(model.semantic_embedding.table[row], -0.1 * vector[0], atol=1e-6)
+    np.testing.assert_allclose(
+        model.selector.sentiment_embedding.table[row], 0.1 * vector[0], atol=1e-6
+    )
+    np.testing.assert_allclose(
+        model.selector.semantic_embedding.table[row], -0.1 * vector[0], atol=1e-6
+    )
     ablated = build("ablations/tgeacm-no-vectors", toy_corpus, **files)
-    assert not np.allclose(ablated.sentiment_embedding.table[row], 0.1 * vector[0])
+    assert not np.allclose(ablated.selector.sentiment_embedding.table[row], 0.1 * vector[0])
     with pytest.raises(UserError, match="has 16 dimensions"):
         build("tgeacm", toy_corpus, model__embedding_units=10, **files)
 
@@ -208,8 +238,9 @@ def test_word_vectors_reach_the_encoders_that_the_article_names(toy_corpus, tmp_
 def test_every_preset_is_valid(preset):
     needs_lexicon = "s2s" in preset.replace("seq2seq", "")
     settings = load_settings(preset, {"model.vad_lexicon": "vad.csv"} if needs_lexicon else {})
-    is_plain = settings.decoding.changed() == settings.decoding.changed(search="greedy")
-    assert is_plain == preset.startswith("paper/") == (not settings.decoding.block_words)
+    is_plain = settings.decoding.changed() == DecodingOptions()
+    assert is_plain == preset.startswith("paper/") == (not settings.text.context_turns)
+    assert settings.decoding.changed(search="greedy").block_words != is_plain
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,16 @@ import tensorflow as tf
 from keras_tgeacm import build_model, load_model
 from keras_tgeacm.config.presets import preset_names, read_preset
 from keras_tgeacm.corpus.batching import Batch
+from keras_tgeacm.layers.copying import propose
 from keras_tgeacm.layers.noise import Noise
 from keras_tgeacm.models.registry import model_class, model_names
 from keras_tgeacm.optimization.strategy import choose_strategy
 from tests.support import ANIMALS, FEELINGS, first_batch, reply_eagerly, tiny
 from tools import c_runtime, serving_ops
 
-PRESETS = [name for name in preset_names() if "/" not in name and name != "demo"]
+RECOMMENDED = [name for name in preset_names() if "/" not in name and name != "demo"]
+# The models with a codec of their own need other tasks, and have these checks beside their tests.
+PRESETS = [n for n in RECOMMENDED if model_class(read_preset(n)["model"]["name"]).uses_words]
 POSTS = [
     "awful cat",
     "here today lovely dog",
@@ -49,16 +52,16 @@ def trained(request, toy_corpus, toy_files):
     model = build_model(preset, toy_corpus, overrides_for(preset, toy_files))
     logs = first_steps(model, toy_corpus)
     early = SimpleNamespace(logs=logs, weights=model.get_weights())
-    model.fit(toy_corpus.batches("train", model).endless(0), steps_per_epoch=250, verbose=0)
+    model.fit(model.batches(toy_corpus, "train").endless(0), steps_per_epoch=250, verbose=0)
     outputs = reply_eagerly(model, POSTS)
     return SimpleNamespace(preset=preset, model=model, early=early, outputs=outputs)
 
 
 def test_every_model_has_a_recommended_and_a_paper_preset():
-    assert {read_preset(name)["model"]["name"] for name in PRESETS} >= set(model_names()) - {
+    assert {read_preset(name)["model"]["name"] for name in RECOMMENDED} >= set(model_names()) - {
         "primed"
     }
-    assert {f"paper/{name}" for name in PRESETS} <= set(preset_names())
+    assert {f"paper/{name}" for name in PRESETS if name != "transformer"} <= set(preset_names())
 
 
 def test_it_learns_a_small_task(trained):
@@ -79,10 +82,11 @@ def test_padding_and_other_rows_change_no_loss(trained, toy_corpus, training):
     model = trained.model
     batch = first_batch(toy_corpus, model)
     padded = batch._replace(
-        **{n: tf.pad(getattr(batch, n), [[0, 0], [0, 2]]) for n in ("post", "reply")}
+        **{n: tf.pad(getattr(batch, n), [[0, 0], [0, 2]]) for n in Batch._fields[:6]}
     )
     alone = Batch(*(part[:1] for part in batch))
     alone = alone._replace(post=alone.post[:, : np.count_nonzero(alone.post)])
+    padded, alone = (b._replace(sources=tf.concat([b.post, b.context], 1)) for b in (padded, alone))
     terms, *others = (model.loss_terms(b, Noise(b.seed, training)) for b in (batch, padded, alone))
     for other in others:
         for name, term in other.items():
@@ -93,9 +97,10 @@ def test_padding_and_other_rows_change_no_loss(trained, toy_corpus, training):
 def test_a_row_alone_equals_the_row_in_a_batch(trained):
     model = trained.model
     emotions = ["sad", "happy", "other", "sad=1,happy=2", "", "happy"]
-    together = reply_eagerly(model, POSTS, emotions)
+    contexts = ["today\nhere again", "", "now", "", "quark " * 9, "bee"]
+    together = reply_eagerly(model, POSTS, emotions, contexts)
     for row in (0, 2, 3, 4):
-        alone = reply_eagerly(model, [POSTS[row]], [emotions[row]])
+        alone = reply_eagerly(model, [POSTS[row]], [emotions[row]], [contexts[row]])
         assert alone["response"][0] == together["response"][row]
         for name in ("scores", "post_emotion", "response_emotion"):
             np.testing.assert_allclose(alone[name][0], together[name][row], atol=1e-3)
@@ -105,15 +110,22 @@ def test_stepping_equals_teacher_forcing_and_probabilities_sum_to_one(trained, t
     model = trained.model
     batch = first_batch(toy_corpus, model)
     noise = Noise(batch.seed)
-    state = model.start(model.encode(batch.post, noise), batch.reply_emotion, noise)
+    state = model.start(model.read(batch.prompt, noise).encoded, batch.reply_emotion, noise)
     forced = model.forced_nll(state, batch.reply, noise).numpy()
     every_word = tf.tile(tf.range(len(model.text.vocabulary))[None], [len(batch.post), 1])
     for time, word in enumerate(tf.unstack(model.previous_words(batch.reply), axis=1)):
         features, state, _ = model.step(word, state)
-        proposal = model.output_layer.propose(features, 3, every_word)
+        inputs = tf.nest.map_structure(
+            lambda x: x[:, 0], model.output_inputs(features[:, None], state)
+        )
+        proposal = propose(model.output_layer, model.text, inputs, 3, every_word)
         scores, targets = proposal.asked_scores.numpy(), batch.reply[:, time].numpy()
         np.testing.assert_allclose(np.exp(scores).sum(axis=1), 1, atol=1e-4)
-        np.testing.assert_allclose(proposal.scores, -np.sort(-scores[:, 4:])[:, :3], atol=1e-5)
+        best = -np.sort(-scores[:, 4:])[:, :3]
+        # A pointer's faintest words are not proposed.
+        np.testing.assert_allclose(
+            np.exp(proposal.scores), np.exp(best), atol=4e-3 * model.copies + 1e-5
+        )
         stepped = -scores[np.arange(len(targets)), targets] * (targets > 0)
         np.testing.assert_allclose(stepped, forced[:, time], atol=1e-4)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from scipy.special import expit as sigmoid
-from scipy.special import log_softmax, logsumexp
+from scipy.special import log_softmax, logsumexp, softmax
 from scipy.stats import norm
 
 from keras_tgeacm import build_model
@@ -14,6 +14,7 @@ from tests.support import first_batch, randomize, tiny, write_toy_lexicon
 
 ROWS = (0, 13, 31)
 NO_NOISE = {"model__dropout": 0, "model__post_dropout": 0}
+AS_PUBLISHED = {"model__copying": False, "text__context_turns": 0}
 
 
 @pytest.fixture
@@ -21,11 +22,13 @@ def case(toy_corpus):
     """A model with random weights, a batch, its terms, and the checked rows without padding."""
 
     def make(preset, training=True, **changes):
-        overrides = tiny(preset, **NO_NOISE, **changes)
+        overrides = tiny(preset, **NO_NOISE | AS_PUBLISHED | changes)
         model = randomize(build_model(preset, toy_corpus, overrides), spread=0.3)
         batch = first_batch(toy_corpus, model)
         terms = model.loss_terms(batch, Noise(batch.seed, training))
-        rows = [(r, *(np.trim_zeros(ids[r].numpy()) for ids in batch[:2])) for r in ROWS]
+        rows = [
+            (r, *(np.trim_zeros(ids[r].numpy()) for ids in (batch.post, batch.reply))) for r in ROWS
+        ]
         assert len({len(post) for _, post, _ in rows}) > 1
         return model, batch, terms, rows
 
@@ -42,23 +45,30 @@ def test_tgeacm(case, training):
     model, batch, terms, rows = case("paper/tgeacm", training, model__layers=2, model__alpha=0.3)
     words, sentiment, semantic = (
         ref.value(layer.table)
-        for layer in (model.embedding, model.sentiment_embedding, model.semantic_embedding)
+        for layer in (
+            model.embedding,
+            model.selector.sentiment_embedding,
+            model.selector.semantic_embedding,
+        )
     )
     for row, post, reply in rows:
-        feeling = ref.self_attention(model.prior_encoder, sentiment[post])
-        meaning = ref.self_attention(model.intermediate_encoder, semantic[post])
-        target = ref.self_attention(model.recognition_encoder, semantic[reply])
-        prior_hidden, prior = ref.fuse(model.prior_fusion, feeling, meaning)
-        target_hidden, recognized = ref.fuse(model.recognition_fusion, target, meaning)
+        feeling = ref.self_attention(model.selector.network.prior_encoder, sentiment[post])
+        meaning = ref.self_attention(model.selector.network.intermediate_encoder, semantic[post])
+        target = ref.self_attention(model.selector.network.recognition_encoder, semantic[reply])
+        prior_hidden, prior = ref.fuse(model.selector.network.prior_fusion, feeling, meaning)
+        target_hidden, recognized = ref.fuse(
+            model.selector.network.recognition_fusion, target, meaning
+        )
         # Training feeds the recognition network's vector, and nothing else ever does.
         emotion = ref.linear(model.emotion_embedding, recognized if training else prior)
         states, hidden = ref.gru_run(model.encoder, words[post])
         bias = ref.linear(model.attention_bias, emotion)
         costs = ref.decode_costs(model, words.__getitem__, states, hidden, reply, emotion, bias)
         projected = [
-            sigmoid(ref.linear(model.kl_projection, h)) for h in (prior_hidden, target_hidden)
+            sigmoid(ref.linear(model.selector.network.kl_projection, h))
+            for h in (prior_hidden, target_hidden)
         ]
-        perceived = sigmoid(ref.linear(model.post_prediction, feeling))
+        perceived = sigmoid(ref.linear(model.selector.network.post_prediction, feeling))
         assert_terms(
             terms,
             row,
@@ -76,7 +86,7 @@ def test_tgeacm(case, training):
 
 def test_eacm_has_no_recognition_network(case):
     model, _, terms, _ = case("eacm")
-    assert not hasattr(model, "recognition_encoder")
+    assert not hasattr(model.selector.network, "recognition_encoder")
     assert {name for name, term in terms.items() if term.weight} == {
         "nll",
         "post_loss",
@@ -89,7 +99,10 @@ def test_the_kl_reaches_the_recognition_network_only_if_asked(case, trains):
     model, batch, _, _ = case("paper/tgeacm", model__kl_trains_recognition=trains)
     with tf.GradientTape() as tape:
         kl = model.loss_terms(batch, Noise(batch.seed, True))["kl"].total
-    gates = [model.prior_fusion.gate.kernel.value, model.recognition_fusion.gate.kernel.value]
+    gates = [
+        model.selector.network.prior_fusion.gate.kernel.value,
+        model.selector.network.recognition_fusion.gate.kernel.value,
+    ]
     assert [each is not None for each in tape.gradient(kl, gates)] == [True, trains]
 
 
@@ -175,7 +188,7 @@ def test_cvae(case):
     model, batch, terms, rows = case("cvae", model__emotion_dropout=0, model__importance_samples=3)
     words, noise = ref.value(model.embedding.table), Noise(batch.seed)
     emotions = tf.one_hot(batch.reply_label, 3)
-    bounds = model.estimate_nll(batch.post, batch.reply, emotions, noise)
+    bounds = model.estimate_nll(model.encode(batch.post, noise), batch.reply, emotions, noise)
 
     def gaussian(network, inputs):
         moments = ref.linear(network.moments, np.tanh(ref.linear(network.hidden, inputs)))
@@ -186,8 +199,10 @@ def test_cvae(case):
         states, summary = ref.bidirectional(model.encoder, words[post])
         emoji = np.tanh(ref.value(model.emotion_embedding.kernel)[batch.reply_label[row]])
         condition = np.concatenate([summary, emoji])
-        seen = np.concatenate([ref.bidirectional(model.reply_encoder, words[reply])[1], condition])
-        p, q = gaussian(model.prior, condition), gaussian(model.recognition, seen)
+        seen = np.concatenate(
+            [ref.bidirectional(model.latent.reply_encoder, words[reply])[1], condition]
+        )
+        p, q = gaussian(model.latent.prior, condition), gaussian(model.latent.recognition, seen)
         draws = [noise, *map(noise.fork, range(3))]
         latents = [q.mean() + q.std() * draw.normal("latent", 8)[row].numpy() for draw in draws]
         firsts = [np.concatenate([condition, latent]) for latent in latents]
@@ -198,7 +213,7 @@ def test_cvae(case):
             for f in firsts
         ]
         bag = ref.word_log_probabilities(
-            model.bag_output, np.tanh(ref.linear(model.bag_hidden, firsts[0]))
+            model.latent.bag_output, np.tanh(ref.linear(model.latent.bag_hidden, firsts[0]))
         )
         kl = (
             np.log(p.std() / q.std()) + (q.var() + (q.mean() - p.mean()) ** 2) / (2 * p.var()) - 0.5
@@ -214,3 +229,38 @@ def test_cvae(case):
             np.sum(p.logpdf(z) - q.logpdf(z)) - nll for z, nll in zip(latents, nlls, strict=True)
         ]
         assert float(bounds[row]) == pytest.approx(np.log(3) - logsumexp(weights[1:]), rel=1e-3)
+
+
+def test_reading_and_copying(case):
+    model, batch, terms, rows = case(
+        "seq2seq", model__copying=True, text__context_turns=2, model__context_dropout=0
+    )
+    reader, words = model.reader, ref.value(model.embedding.table)
+    assert any(batch.context[row].numpy().any() for row in ROWS)
+    for row, post, reply in rows:
+        context = np.trim_zeros(batch.context[row].numpy())
+        ids = np.concatenate([post, context])
+        turns = np.concatenate([0 * post, batch.turns[row, : len(context)]])
+        states, hidden = ref.gru_run(model.encoder, words[post])
+        itself, before = np.split(ref.linear(reader.word, words[ids]), 2, axis=1)
+        values = itself + ref.value(reader.rarity.table)[[int(i).bit_length() for i in ids]]
+        values += ref.value(reader.turn.table)[turns] + ref.value(reader.speaker.table)[turns % 2]
+        values[1:] += before[:-1] * (turns[1:] == turns[:-1])[:, None]
+        values[: len(post)] += ref.linear(reader.post_state, states)
+        values = np.tanh(values)
+        worth = ref.linear(reader.worth, values).T
+        summary = softmax(worth[0]) @ values
+        hidden, nll = [h + ref.linear(reader.first_state, summary) for h in hidden], 0
+        for previous, word in zip([ref.START, *reply[:-1]], reply, strict=True):
+            hidden = ref.gru_step(model.decoder.gru, words[previous], hidden)
+            attended = ref.attend(model.decoder.attention, states, hidden[-1])
+            features = ref.linear(model.decoder.combination, np.r_[hidden[-1], attended])
+            queries = ref.linear(reader.queries, np.r_[features, summary]).reshape(2, -1)
+            reading, pointing = queries @ values.T / values.shape[1] ** 0.5 + worth[1:]
+            inner = ref.linear(reader.hidden, np.r_[features, summary, softmax(reading) @ values])
+            inner = np.maximum(inner, 0)
+            features = features + ref.linear(reader.correction, inner)
+            shares = softmax(np.r_[ref.linear(reader.sentinel, inner) + 5, pointing])
+            generated = np.exp(ref.word_log_probabilities(model.output_layer, features)[word])
+            nll -= np.log(shares[0] * generated + shares[1:] @ (ids == word))
+        assert_terms(terms, row, nll=nll)

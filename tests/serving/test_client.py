@@ -1,16 +1,20 @@
 import json
 import subprocess
 import sys
+import tarfile
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from keras_tgeacm.errors import UserError
+from keras_tgeacm.models.loading import load_model
 from keras_tgeacm.serving.client import Client, ServerError
 from tests.serving.mock_server import Serving, serve
 
 POSTS = ["lovely owl 今天放假", "", 'a "quoted"\\\n\0 post 😀', "half a pair \ud83d", "好 " * 500]
+CONTEXTS = [["awful cat", "fine\nbee"], [], ["你好"], [], []]
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +23,9 @@ def client(server_url):
 
 
 @pytest.mark.parametrize(
-    "request_", [{}, {"emotion": "sad=2,happy=1", "search": "beam", "n_best": 3}], ids=str
+    "request_",
+    [{"context": CONTEXTS}, {"emotion": "sad=2,happy=1", "search": "beam", "n_best": 3}],
+    ids=["context", "options"],
 )
 def test_replies_are_the_live_models(client, toy_model, request_):
     served, live = client.reply(POSTS, **request_), toy_model.reply(POSTS, **request_)
@@ -31,10 +37,27 @@ def test_replies_are_the_live_models(client, toy_model, request_):
 
 
 def test_scores_are_the_live_models(client, toy_model):
-    responses = POSTS[::-1]
-    pairs = zip(client.score(POSTS, responses), toy_model.score(POSTS, responses), strict=True)
-    for served, live in pairs:
+    scores = [each.score(POSTS, POSTS[::-1], context=CONTEXTS) for each in (client, toy_model)]
+    for served, live in zip(*scores, strict=True):
         np.testing.assert_allclose(served, live, rtol=1e-4, atol=1e-6)
+    fits = [each.rank(POSTS, [POSTS[:3]] * 5, CONTEXTS) for each in (client, toy_model)]
+    np.testing.assert_allclose(*fits, atol=1e-3)
+
+
+def test_a_rows_error_is_raised(client):
+    with pytest.raises(UserError, match="'sad=much' has a weight that is not a number"):
+        client.reply(POSTS[:2], ["sad", "sad=much"])
+
+
+def test_an_export_of_the_first_release_is_served_as_it_loads(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "released" / "09e7c93.tar.xz") as archive:
+        archive.extractall(tmp_path, [each for each in archive if "/export" in each.name])
+    export, posts = load_model(tmp_path / "export"), ["今天终于放假了", "你好"]
+    with serve(Serving(export.signatures)) as url:
+        both = (Client(url), export)
+        served, local = (each.reply(posts, "happy", [["嗨"], []], max_length=4) for each in both)
+        np.testing.assert_allclose(*(each.rank(posts, [posts] * 2) for each in both), atol=1e-3)
+    assert [(r.text, r.reply_tokens) for r in served] == [(r.text, r.reply_tokens) for r in local]
 
 
 def test_many_posts_stay_within_the_servers_batch_size(client):
@@ -131,6 +154,7 @@ def test_the_chat_command_talks_to_a_server_without_tensorflow(server_url, toy_m
         input=f"{POSTS[0]}\n/emotion sad\n{POSTS[-1]}\n",
         encoding="utf-8",
     ).splitlines()
-    live = toy_model.reply([POSTS[0], POSTS[-1]], [None, "sad"])
+    live = toy_model.reply(POSTS[0])
+    live += toy_model.reply(POSTS[-1], "sad", [[POSTS[0], live[0].text]])
     assert [line.split("  (")[0] for line in lines] == [reply.text for reply in live]
     assert "chosen sad 100%; the post was cut" in lines[1]

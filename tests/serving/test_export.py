@@ -28,7 +28,8 @@ def run(signature, **inputs):
 
 def with_options(signatures, posts, options, **columns):
     columns = {**option_columns(options, len(posts)), **columns}
-    return run(signatures["with_options"], post=posts, emotion=[""] * len(posts), **columns)
+    blanks = dict.fromkeys(["context", "emotion"], [""] * len(posts))
+    return run(signatures["with_options"], post=posts, **blanks, **columns)
 
 
 def beyond_limits():
@@ -42,7 +43,7 @@ def beyond_limits():
 
 
 @pytest.mark.parametrize(
-    "name", ["serving_default", "with_emotion", "with_options", "score", "describe"]
+    "name", ["serving_default", "conversation", "with_options", "score", "rank", "describe"]
 )
 def test_an_empty_batch_gets_no_rows(signatures, name):
     specs = signatures[name].structured_input_signature[1]
@@ -85,15 +86,25 @@ def test_requests_that_the_server_merges_keep_their_own_options(signatures, toy_
 
 
 @pytest.mark.parametrize("emotion", ["glum", "sad=0.5,glum=0.5", "sad=much", "sad=-1"])
-def test_a_bad_emotion_is_named(signatures, emotion):
-    with pytest.raises(tf.errors.InvalidArgumentError, match=r"glum|much|sad=-1"):
-        run(signatures["with_emotion"], post=POSTS, emotion=["sad", emotion])
+def test_a_bad_emotion_spoils_only_its_own_row(signatures, toy_model, emotion):
+    outputs = run(signatures["with_emotion"], post=POSTS, emotion=["sad", emotion])
+    assert list(outputs["response"]) == [toy_model.reply(POSTS[0], "sad")[0].text.encode(), b""]
+    assert outputs["error"][0] == b"" and emotion.encode() in outputs["error"][1]
 
 
 @pytest.mark.parametrize(("name", "value"), list(beyond_limits()))
-def test_an_option_beyond_its_limit_is_named(signatures, name, value):
-    with pytest.raises(tf.errors.InvalidArgumentError, match=rf"assertion failed: .*{name}"):
-        with_options(signatures, POSTS[:1], DecodingOptions(), **{name: [value]})
+def test_an_option_beyond_its_limit_spoils_only_its_own_row(signatures, name, value):
+    options = DecodingOptions(max_length=4)
+    outputs = with_options(signatures, POSTS, options, **{name: [getattr(options, name), value]})
+    assert [bool(text) for text in outputs["response"]] == [True, False]
+    assert outputs["error"][0] == b"" and name.encode() in outputs["error"][1]
+
+
+def test_a_context_has_a_turn_a_line(signatures, toy_model):
+    inputs = {"post": POSTS, "context": ["fine bee\nlovely owl", ""], "emotion": ["", ""]}
+    live = toy_model.reply(POSTS, context=[["fine bee", "lovely owl"], []])
+    served = run(signatures["conversation"], **inputs)["response"]
+    assert [text.decode() for text in served] == [reply.text for reply in live]
 
 
 def test_the_documented_rest_call(server_url, toy_model):

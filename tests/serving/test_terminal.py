@@ -14,7 +14,7 @@ def talk(monkeypatch, capsys):
         stdin = io.TextIOWrapper(io.BytesIO(text.encode(encoding)), "utf-8")
         stdin.isatty = lambda: typed
         monkeypatch.setattr(sys, "stdin", stdin)
-        TerminalChat(model or Parrot()).run()
+        TerminalChat(model or Parrot(context_turns=0)).run()
         printed = capsys.readouterr()
         return printed.out.splitlines(), printed.err
 
@@ -34,6 +34,15 @@ def test_commands_hold_until_they_are_undone(talk):
     lines, _ = talk(script + "\n/QUIT\nnever\n")
     assert texts(lines) == ["a/sad/3.5", "b/sad+happy/3.5", "c/like/2"]
     assert "chosen sad 60% + happy 40%" in lines[1]
+
+
+def test_earlier_turns_are_the_context_until_they_are_cleared(talk):
+    lines, _ = talk("a\nb\n/clear\nc\n", model=Parrot(context_turns=1))
+    assert texts(lines) == ["a/like/2", "a/like/2>b/like/2", "c/like/2"]
+
+
+def test_a_retriever_shows_the_post_that_it_matched(talk):
+    assert "matched 'stored a', confidence 75%" in talk("a\n", model=Parrot(retrieves=True))[0][0]
 
 
 def test_a_cut_is_reported(talk):
@@ -74,3 +83,11 @@ def test_a_model_without_emotions_shows_none(talk):
     lines, notices = talk("/emotion sad\nhi\n", typed=True, model=Parrot(takes_emotion=False))
     assert "takes no emotion" in notices
     assert "perceived" not in lines[0]
+
+
+@pytest.mark.parametrize(
+    ("mix", "named"),
+    [("sad=8,like=2", 2), ("sad=9,like=1", 1), ("other,like,sad,disgust,angry,happy", 6)],
+)
+def test_a_mix_is_named_by_its_real_shares(talk, mix, named):
+    assert talk(f"/emotion {mix}\na\n")[0][0].partition("chosen")[2].count("%") == named

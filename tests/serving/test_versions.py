@@ -1,7 +1,9 @@
+import errno
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import tensorflow as tf
 from google.protobuf import text_format
@@ -67,6 +69,7 @@ def test_warm_up_requests_run_on_every_signature_that_has_inputs(model, signatur
         inputs = {name: tf.constant(tf.make_ndarray(t)) for name, t in request.inputs.items()}
         outputs = signatures[request.model_spec.signature_name](**inputs)
         assert {len(rows) for rows in outputs.values()} == {len(inputs["post"])}
+        assert not any(np.asarray(outputs.get("error", [])))
         warmed.add(request.model_spec.signature_name)
     assert warmed == set(signatures) - {"emotions"}
 
@@ -81,6 +84,24 @@ def test_a_failed_or_killed_export_leaves_no_version(model, tmp_path):
     with pytest.raises(OSError, match="No space"):
         export_version(model, tmp_path)
     assert {path.name for path in tmp_path.iterdir()} <= {".lock"}
+
+
+def test_a_full_disk_gives_one_line(model, toy_export, tmp_path, monkeypatch):
+    def fail(error):
+        def write(*_, **__):
+            raise error
+
+        return write
+
+    message = rf"^cannot write {tmp_path / '1'}: [^\n(]*No space left on device$"
+    full = tf.errors.ResourceExhaustedError(None, None, "file; No space left on device")
+    monkeypatch.setattr(tf.io, "TFRecordWriter", fail(full))
+    with pytest.raises(OSError, match=message):
+        export_version(model, tmp_path)
+    monkeypatch.setattr(shutil, "copyfile", fail(OSError(errno.ENOSPC, "No space left on device")))
+    with pytest.raises(OSError, match=message):
+        export_version(toy_export, tmp_path)
+    assert visible(tmp_path) == []
 
 
 def test_exports_at_once_get_a_version_each(model, tmp_path):

@@ -12,7 +12,7 @@ from keras_tgeacm import UserError, build_model, load_corpus
 from keras_tgeacm.config.settings import TrainingSettings
 from keras_tgeacm.corpus.encoded import Labels
 from keras_tgeacm.layers.noise import Noise
-from keras_tgeacm.optimization.gradients import adapt_optimizer, merge_rows
+from keras_tgeacm.optimization.gradients import apply_summed
 from keras_tgeacm.optimization.rate_schedule import RateSchedule
 from keras_tgeacm.optimization.row_adam import RowAdam
 from keras_tgeacm.text.vocabulary import END
@@ -44,15 +44,17 @@ def test_row_adam_is_adam_on_the_rows_that_occur():
     )
     sparse, fused, stock = (keras.Variable(np.ones((4, 2), "float32")) for _ in range(3))
     ours, theirs = RowAdam(0.1, global_clipnorm=9), keras.optimizers.Adam(0.1)
-    adapt_optimizer(ours)
+    ours.build([sparse, fused])
     for scale in (1, -0.3, 0.5):
         scaled = tf.IndexedSlices(scale * rows.values, rows.indices, tf.constant([4, 2]))
-        ours.apply([merge_rows(scaled), tf.convert_to_tensor(scaled)], [sparse, fused])
+        apply_summed(ours, [scaled, tf.convert_to_tensor(scaled)], [sparse, fused])
         theirs.apply([tf.convert_to_tensor(scaled)], [stock])
     np.testing.assert_allclose(sparse, stock, atol=1e-5)
     np.testing.assert_allclose(fused, stock, atol=1e-5)
     before = sparse.numpy()
-    ours.apply([tf.IndexedSlices(tf.ones([1, 2]), tf.constant([1]), tf.constant([4, 2]))], [sparse])
+    apply_summed(
+        ours, [tf.IndexedSlices(tf.ones([1, 2]), tf.constant([1]), tf.constant([4, 2]))], [sparse]
+    )
     assert (sparse.numpy() != before).all(axis=1).tolist() == [False, True, False, False]
 
 
@@ -78,7 +80,7 @@ def test_keras_callbacks_work(toy_corpus, tmp_path):
         schedule,
         keras.callbacks.TensorBoard(tmp_path / "logs"),
         keras.callbacks.ModelCheckpoint(tmp_path / "best.keras", save_best_only=True),
-        keras.callbacks.EarlyStopping(patience=9, restore_best_weights=True),
+        keras.callbacks.EarlyStopping("val_perplexity", patience=9, restore_best_weights=True),
         keras.callbacks.LearningRateScheduler(lambda epoch, rate: 0.01),
         keras.callbacks.LambdaCallback(
             on_train_batch_end=lambda *_, **__: rates.append(schedule.rate)
@@ -95,7 +97,7 @@ def test_keras_callbacks_work(toy_corpus, tmp_path):
     assert "epoch_perplexity" in events.Tags()["tensors"]
     best = keras.saving.load_model(tmp_path / "best.keras")
     assert best.emotions == model.emotions
-    assert best.predict(tf.constant(["awful cat", "dog"]), verbose=0)["post_emotion"].shape == (
+    assert best.predict(["awful cat", "dog"], verbose=0)["post_emotion"].shape == (
         2,
         3,
     )
@@ -131,7 +133,10 @@ def test_a_run_fills_tensorboard(toy_run):
     losses = {"loss", "nll", "post_loss", "prior_loss", "recognition_loss", "kl", "perplexity"}
     both = losses | {"prior_accuracy", "recognition_accuracy"}
     assert set(train.Tags()["tensors"]) >= both | {"rate", "pairs_per_second"}
-    assert set(valid.Tags()["tensors"]) >= both | {"replies", "emotions"}
+    assert set(valid.Tags()["tensors"]) >= {f"val_{name}" for name in both} | {
+        "replies",
+        "emotions",
+    }
     assert [event.step for event in valid.Tensors("emotions")] == [100, 200]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from keras_tgeacm import UserError, load_model, train
+from keras_tgeacm.config.presets import read_preset
 from keras_tgeacm.errors import Interrupted
 from keras_tgeacm.training.run_folder import RunFolder
 from tests.support import tiny, toy_pairs, write_corpus
@@ -134,5 +135,33 @@ def test_early_stopping_keeps_the_best_model(tmp_path):
     model = run(data, tmp_path / "run", training__minutes=5, **changes)
     record = metrics(tmp_path / "run")
     assert record["finished"] and record["steps"] == record["best_step"] + 20
-    nll = model.score([row["post"] for row in contrary], ["bee bee today"] * 20)
+    nll = model.score(
+        [row["post"] for row in contrary],
+        ["bee bee today"] * 20,
+        context=[row["context"] for row in contrary],
+    )
     assert nll.nll.sum() / nll.tokens.sum() == pytest.approx(record["val_nll"], rel=1e-4)
+    run(data, tmp_path / "run", training__minutes=6, **changes)
+    assert metrics(tmp_path / "run")["steps"] > record["steps"]
+
+
+def test_a_run_keeps_its_settings_and_vocabulary_when_the_package_changes(
+    copy, toy_corpus, monkeypatch
+):
+    def later_preset(*arguments):
+        values = read_preset(*arguments)
+        values["model"]["attention"] = "product"
+        return values
+
+    monkeypatch.setattr("keras_tgeacm.models.building.read_preset", later_preset)
+    monkeypatch.setattr(toy_corpus, "vocabulary", None)
+    model = run(toy_corpus, copy, decoding__blocklist=["cat"])
+    assert model.settings.model.attention == "additive" and metrics(copy)["steps"] == 40
+    assert run(toy_corpus, copy).settings.decoding.blocklist == ["cat"]
+    with pytest.raises(UserError, match="it began as seq2seq"):
+        train("seq2seq-emb", toy_corpus, copy, OVERRIDES)
+
+
+def test_a_budget_of_no_steps_keeps_the_untrained_model(toy_corpus, tmp_path):
+    run(toy_corpus, tmp_path, training__steps=0)
+    assert metrics(tmp_path)["steps"] == 0 and load_model(tmp_path).emotions == toy_corpus.emotions

@@ -7,7 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from keras_tgeacm.models.building import load_settings
-from keras_tgeacm.runtime import LANES, configure_devices
+from keras_tgeacm.runtime import LANES, tune_process
+from tools.peers.ours import as_the_peers
 from tools.peers.workload import Workload
 
 _MATRIX_SIDE = 2048
@@ -18,7 +19,7 @@ def peak_rate() -> float:
 
     NumPy's product would flatter us: on some processors it reaches half of TensorFlow's.
     """
-    configure_devices()
+    tune_process()
     matrix = tf.ones((_MATRIX_SIDE, _MATRIX_SIDE))
     with ThreadPoolExecutor(LANES) as lanes:
 
@@ -30,7 +31,7 @@ def peak_rate() -> float:
 
 def operations_per_pair(preset: str, workload: Workload) -> float:
     """Of the GRUs, attention's projections and the softmax, on real tokens only."""
-    own = load_settings(preset).model
+    own = load_settings(preset, as_the_peers(preset)).model
     units, words = own.units, len(workload.special_ids) + len(workload.words)
     replies = np.concatenate([batch.reply[batch.reply != 0] for batch in workload.train])
     post_tokens = sum(np.count_nonzero(batch.post) for batch in workload.train)

@@ -1,14 +1,14 @@
-"""Installs each peer from PyPI into an environment of its own, and starts contenders."""
+"""Installs each peer into a Python 3.11 environment of its own, and starts contenders."""
 
 import json
 import os
 import subprocess
 import sys
-import venv
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+_PEERS_PYTHON = os.environ.get("PEERS_PYTHON", "python3.11")
 # OpenNMT-py pins a PyTorch that is no longer served, so its requirements are listed here.
 _INSTALLS = {
     "opennmt_tf": ["OpenNMT-tf[tensorflow]==2.32.0"],
@@ -65,7 +65,7 @@ def _python(module: str, folder: Path) -> str:
     environment = folder / module.replace("_", "-")
     python, done = str(environment / "bin" / "python"), environment / "installed"
     if not done.exists():
-        venv.create(environment, with_pip=True)
+        subprocess.run([_PEERS_PYTHON, "-m", "venv", environment], check=True)
         for arguments in _INSTALLS[module]:
             subprocess.run([python, "-m", "pip", "install", "-q", *arguments.split()], check=True)
         done.touch()

@@ -12,14 +12,20 @@ from tools.peers.contender import Contender, Replier
 from tools.peers.workload import REPLY_TOKENS, Pairs, Post, Workload
 
 
+def as_the_peers(preset: str) -> dict[str, object]:
+    """Returns overrides for the article's sizes. The peers neither read context nor copy."""
+    selector = {"model.selector_units": None} if preset == "tgeacm" else {}
+    return {"model.layers": 2, "text.context_turns": 0, "model.copying": False, **selector}
+
+
 class Ours(Contender):
     def __init__(self, workload: Workload, setting: str, folder: Path) -> None:
         super().__init__(workload, setting, folder)
         corpus = load_corpus(workload.corpus)
         # Balancing would draw other batches than the peers get.
-        self.model = build_model(setting, corpus, {"training.balance": 0})
+        self.model = build_model(setting, corpus, {"training.balance": 0, **as_the_peers(setting)})
         self.model.build_optimizer()
-        train = corpus.batches("train", self.model).endless(0)
+        train = self.model.batches(corpus, "train").endless(0)
         self.train = list(train.take(len(workload.train)))
         self.valid = list(corpus.dataset("valid", self.model))
         signature = [train.element_spec]
@@ -56,7 +62,7 @@ class Ours(Contender):
 
 def make_workload(folder: str) -> Workload:
     corpus = load_corpus(folder)
-    model = build_model("seq2seq", corpus)
+    model = build_model("seq2seq", corpus, as_the_peers("seq2seq"))
 
     def pairs(batches: tf.data.Dataset) -> list[Pairs]:
         return [
@@ -64,9 +70,9 @@ def make_workload(folder: str) -> Workload:
             for batch in batches.as_numpy_iterator()
         ]
 
-    train = corpus.batches("train", model)
+    train = model.batches(corpus, "train")
     texts = list(dict.fromkeys(pair.post for pair in corpus.pairs("test")))
-    ids = model.text.read_posts(tf.constant(texts)).ids.numpy()
+    ids = model.text.read_prompts(tf.constant(texts), tf.fill([len(texts)], "")).ids.post.numpy()
     return Workload(
         corpus=folder,
         special_ids={"pad": PAD, "unknown": UNKNOWN, "start": START, "end": END},

@@ -7,7 +7,7 @@ from pathlib import Path
 import emoji
 
 from keras_tgeacm.corpus.emoji_labels import emoji_class
-from keras_tgeacm.corpus.readers.records import Record, Turn, emotion_of_id
+from keras_tgeacm.corpus.readers.records import LABELS_DO_NOT_FIT, Record, Turn, emotion_of_id
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.text.files import error_at, read_lines
 
@@ -44,7 +44,7 @@ def read_dailydialog(dialogues: Path, labels: Path) -> Iterator[Record]:
         if len(names) == len(texts):
             yield Record([Turn(line, text, (names[n],)) for n, text in enumerate(texts)])
         else:
-            yield Record([Turn(line, text) for text in texts], defect="labels do not match turns")
+            yield Record([Turn(line, text) for text in texts], defect=LABELS_DO_NOT_FIT)
 
 
 def _line_pairs(first: Path, second: Path) -> Iterator[tuple[int, str, str]]:

@@ -33,7 +33,7 @@ class Record(NamedTuple):
     context: Sequence[str] = ()
     split: str | None = None
     defect: str | None = None
-    """Why the record cannot be used, for a known flaw of a published corpus."""
+    """Why the record's labels cannot be used, for a known flaw of a published corpus."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ class Source:
     holds_sentences: bool = False
     companion: Path | None = None
     labels: str = "labels in the file"
+    numbered_labels: Sequence[str] = ()
+    """What the format's label numbers mean, unless the user says otherwise."""
+    replier: str | None = None
+    """The one speaker whose turns are replies, if not everyone's are."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The header or key that each field is read from."""
+    notes: list[str] = field(default_factory=list)
+    """What is left unread. A reader may add to them as it reads."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,10 @@ class ReadOptions:
     format: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """The user's own header, key or column number for a field."""
+    encoding: str | None = None
+
+
+LABELS_DO_NOT_FIT = "labels do not match turns"
 
 
 class UnknownFormatError(UserError):
@@ -60,7 +72,7 @@ class UnknownFormatError(UserError):
 
 
 def split_named(name: str) -> str | None:
-    """The split that a name like `stc_train_post` or `dev.csv` mentions, if just one."""
+    """Returns the split that a name like `stc_train_post` or `dev.csv` mentions, if just one."""
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[\u4e00-\u9fff]+", name)
     splits = {_SPLIT_OF_WORD.get(word.lower()) for word in words} - {None}
     return splits.pop() if len(splits) == 1 else None

@@ -1,0 +1,1 @@
+"""TG-EACM on a pretrained language model."""

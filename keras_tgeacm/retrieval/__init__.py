@@ -1,0 +1,1 @@
+"""The model that answers with a stored reply."""
