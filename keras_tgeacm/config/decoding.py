@@ -43,6 +43,11 @@ class DecodingOptions(Section):
             raise ValueError(f"min_length {self.min_length} exceeds max_length {self.max_length}")
         return self
 
+    @property
+    def has_one_hypothesis(self) -> bool:
+        """Whether each word is final as soon as it is chosen."""
+        return {"greedy": 1, "beam": self.beam_width, "sample": self.samples}[self.search] == 1
+
     def changed(self, **changes: Any) -> DecodingOptions:
         """These options with `changes`. Greedy search turns off every rule but the blocklist."""
         changes = {name: value for name, value in changes.items() if value is not None}

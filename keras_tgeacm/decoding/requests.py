@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any, NamedTuple
 
 from keras_tgeacm.config.decoding import DecodingOptions
@@ -18,6 +18,9 @@ type Emotions = Emotion | Iterable[Emotion]
 type Contexts = Iterable[Sequence[str] | None] | None
 """For each post, the turns before it, oldest first."""
 
+type Listener = Callable[[str], None]
+"""Called after each token, in the graph's thread, with the start of a reply."""
+
 _SEPARATORS = str.maketrans("+，:：", ",,==")
 _NAME_IN_MIX = re.compile(r"(?:^|(?<=,))[^,=]*")
 
@@ -28,6 +31,8 @@ class Request(NamedTuple):
     emotion: Emotion = None
     options: DecodingOptions | None = None
     """None takes the model's defaults."""
+    listener: Listener | None = None
+    """Hears the reply grow, if the model is live and the search follows one hypothesis."""
 
 
 def texts(values: str | Iterable[str], kind: str) -> list[str]:

@@ -31,6 +31,8 @@ class Responder:
     default_options: DecodingOptions
     context_turns = 0
     gives_likelihood = True
+    takes_listeners = False
+    """Whether `run` takes a `listener` column."""
     _is_version_1 = False
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -58,18 +60,22 @@ class Responder:
         """Answers requests that have their own options. A wrong one gets its error in its place."""
         answers: dict[int, Reply | UserError] = {}
         inputs: dict[int, dict[str, Any]] = {}
-        for number, (post, context, emotion, options) in enumerate(asked):
+        for number, (post, context, emotion, options, listener) in enumerate(asked):
+            options = options or self.default_options
             try:
                 inputs[number] = {
                     "post": requests.texts([post], "post")[0],
                     "context": requests.spelled_context(context),
                     "emotion": requests.spelled_emotion(emotion, self.emotions),
-                    **{name: getattr(options or self.default_options, name) for name in _OPTIONS},
+                    **{name: getattr(options, name) for name in _OPTIONS},
+                    "listener": listener if options.has_one_hypothesis else None,
                 }
             except UserError as error:
                 answers[number] = error
-        names = next(iter(inputs.values()), ["post"])
+        names = next(iter(inputs.values()), ["post", "listener"])
         columns = {name: [row[name] for row in inputs.values()] for name in names}
+        if not (self.takes_listeners and any(columns["listener"])):
+            del columns["listener"]
         rows = self._in_batches("with_options", columns, "post")
         for number, row in zip(inputs, rows, strict=True):
             reply = Reply.from_outputs(asked[number].post, row, self.emotions)

@@ -8,6 +8,7 @@ from typing import Any, Self, get_args
 import tensorflow as tf
 
 from keras_tgeacm.config.decoding import DecodingOptions
+from keras_tgeacm.decoding.listeners import NOBODY
 from keras_tgeacm.decoding.rules import RULES, Contrast, Rule
 
 _FIELDS = DecodingOptions.model_fields
@@ -43,6 +44,8 @@ def option_columns(options: DecodingOptions, rows: int | tf.Tensor) -> dict[str,
 class RowOptions:
     columns: Mapping[str, tf.Tensor]
     features: frozenset[str]
+    tickets: tf.Tensor | None = None
+    """Who listens to each row while it is written, if anybody does."""
 
     @classmethod
     def constant(cls, options: DecodingOptions, rows: tf.Tensor) -> Self:
@@ -70,7 +73,16 @@ class RowOptions:
 
     def take(self, rows: tf.Tensor) -> Self:
         """The options of `rows`. The graph prunes the columns that nothing reads."""
-        return replace(self, columns={k: tf.gather(v, rows) for k, v in self.columns.items()})
+        return replace(
+            self,
+            columns={name: tf.gather(column, rows) for name, column in self.columns.items()},
+            tickets=None if self.tickets is None else tf.gather(self.tickets, rows),
+        )
+
+    def heard_only_where(self, is_heard: tf.Tensor) -> Self:
+        if self.tickets is None:
+            return self
+        return replace(self, tickets=tf.where(is_heard, self.tickets, NOBODY))
 
 
 def checked_columns(

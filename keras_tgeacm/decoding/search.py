@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from keras_tgeacm.decoding.candidates import candidates
 from keras_tgeacm.decoding.contract import Decodable
+from keras_tgeacm.decoding.listeners import tell
 from keras_tgeacm.decoding.row_options import RowOptions
 from keras_tgeacm.decoding.selection import (
     best_of_each_hypothesis,
@@ -81,6 +82,10 @@ def search(
         going, ended = tf.where(~ends)[:, 0], take(grown, tf.where(ends)[:, 0])
         padding = [[0, 0], [0, longest - time - 1]]
         ended = ended._replace(words=tf.pad(ended.words, padding, constant_values=text.pad))
+        if options.tickets is not None:
+            so_far = text.write_settled(grown.words, take(copyable, grown.search))
+            with tf.control_dependencies([tell(tf.gather(options.tickets, grown.search), so_far)]):
+                going = tf.identity(going)
         survivors = tf.gather(parents, going) + size * tf.range(runs)[:, None]
         return (
             tf.gather(word, going),

@@ -70,7 +70,8 @@ def reply_graph(
     """The `with_options` signature. A row with an error gets no reply, and spoils no other."""
     mixes, errors = parse_requests(emotion, model.emotions, model.emotion_frequencies)
     errors = tf.where(tf.equal(errors, ""), option_errors, errors)
-    outputs, is_valid = model.source.reply(post, context, mixes, options), tf.equal(errors, "")
+    is_valid = tf.equal(errors, "")
+    outputs = model.source.reply(post, context, mixes, options.heard_only_where(is_valid))
     return {
         **outputs,
         "response": tf.where(is_valid, outputs["response"], ""),

@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from keras_tgeacm.decoding.answers import Outputs
 from keras_tgeacm.decoding.export_format import Columns
+from keras_tgeacm.decoding.listeners import tickets_of
 from keras_tgeacm.decoding.row_options import OPTION_DTYPES, RowOptions, features_of
 from keras_tgeacm.decoding.source import no_text, rank_graph, reply_graph, score_graph
 from keras_tgeacm.lanes import Lane
@@ -48,20 +49,24 @@ class LiveGraphs:
         return self._run("emotion views", graph, as_tensor(posts), as_tensor(responses))
 
     def _reply(self, inputs: Columns) -> Outputs:
-        features = features_of(inputs)
+        features, is_heard = features_of(inputs), "listener" in inputs
 
         # The inputs cross as two tensors, because each argument costs a call time.
         def graph(texts: tf.Tensor, numbers: tf.Tensor) -> Any:
             post, context, emotion, search = tf.unstack(tf.reshape(texts, [4, -1]))
             columns = {"search": search}
-            numbers = tf.unstack(tf.reshape(numbers, [len(_NUMBERS), -1]))
+            tickets, *numbers = tf.unstack(tf.reshape(numbers, [1 + len(_NUMBERS), -1]))
             for name, column in zip(_NUMBERS, numbers, strict=True):
                 columns[name] = tf.cast(column, OPTION_DTYPES[name])
-            return reply_graph(self.model, post, context, emotion, RowOptions(columns, features))
+            options = RowOptions(
+                columns, features, tf.cast(tickets, tf.int32) if is_heard else None
+            )
+            return reply_graph(self.model, post, context, emotion, options)
 
         texts = [text for name in ("post", "context", "emotion", "search") for text in inputs[name]]
-        numbers = np.array([inputs[name] for name in _NUMBERS], np.float64).ravel()
-        return self._run(features, graph, as_tensor(texts), tf.constant(numbers))
+        with tickets_of(inputs.get("listener") or [None] * len(inputs["post"])) as tickets:
+            numbers = np.array([tickets, *(inputs[name] for name in _NUMBERS)], np.float64).ravel()
+            return self._run((features, is_heard), graph, as_tensor(texts), tf.constant(numbers))
 
     def _run(self, key: Hashable, graph: Callable[..., Any], *inputs: tf.Tensor) -> Outputs:
         with self._tracing:

@@ -43,6 +43,7 @@ class ResponseModel(keras.Model, Responder, Decodable, Learning):
     """
 
     takes_emotion = True
+    takes_listeners = True
     text: Any
     """A `TextCodec`: a `TextPipeline` if the model uses words."""
 

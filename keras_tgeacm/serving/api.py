@@ -1,15 +1,18 @@
 """The routes of `tgeacm serve`."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
 from fastapi import FastAPI, Request, Response
 
 from keras_tgeacm.decoding.requests import Emotion
+from keras_tgeacm.decoding.requests import Request as ModelRequest
 from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.serving.batcher import QUEUE_SIZE, Batcher
 from keras_tgeacm.serving.completions import Completion
+from keras_tgeacm.serving.stream import Stream
 from keras_tgeacm.serving.web import Refusal, new_app, read_body, require_access
 
 
@@ -40,11 +43,14 @@ def completions_api(
         require_access(request, api_key)
         completion = await read_body(request, Completion)
         requests = completion.requests(defaults, emotion)
-        replies = await batcher.reply(requests)
-        answer = completion.answer(name, replies, completion.max_length(defaults))
+
+        async def answer(requests: Sequence[ModelRequest]) -> dict[str, Any]:
+            replies = await batcher.reply(requests)
+            return completion.answer(name, replies, completion.max_length(defaults))
+
         if completion.stream:
-            return Response(completion.events(answer), media_type="text/event-stream")
-        return Response(orjson.dumps(answer), media_type="application/json")
+            return await Stream(completion, name).response(requests, answer)
+        return Response(orjson.dumps(await answer(requests)), media_type="application/json")
 
     # A plain route skips FastAPI's dependency solving, which this one does not need.
     app.add_route("/v1/chat/completions", complete, methods=["POST"])

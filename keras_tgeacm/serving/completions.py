@@ -2,10 +2,9 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-import orjson
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from keras_tgeacm.config.decoding import DecodingOptions
@@ -91,10 +90,7 @@ class Completion(_Object):
         """The `chat.completion` object."""
         prompt, written = replies[0].prompt_tokens, sum(reply.reply_tokens for reply in replies)
         return {
-            "id": f"chatcmpl-{secrets.token_hex(12)}",
-            "object": "chat.completion",
-            "created": int(time.time()),
-            "model": model,
+            **heading(model, "chat.completion"),
             "choices": [self._choice(i, reply, max_length) for i, reply in enumerate(replies)],
             "usage": {
                 "prompt_tokens": prompt,
@@ -103,13 +99,9 @@ class Completion(_Object):
             },
         }
 
-    def events(self, answer: dict[str, Any]) -> bytes:
-        """An answer as server-sent events. Models return whole replies, so each is one chunk."""
-        head = answer | {"object": "chat.completion.chunk", "usage": None}
-        chunks = [head | {"choices": [delta]} for delta in _deltas(answer["choices"])]
-        if self.stream_options and self.stream_options.include_usage:
-            chunks.append(head | {"choices": [], "usage": answer["usage"]})
-        return b"".join(b"data: %s\n\n" % data for data in (*map(orjson.dumps, chunks), b"[DONE]"))
+    def before_stop(self, text: str) -> str:
+        stops = [text.index(stop) for stop in self.stop or () if stop and stop in text]
+        return text[: min(stops, default=None)]
 
     def _options(self, defaults: DecodingOptions) -> DecodingOptions:
         options = defaults.changed(
@@ -131,12 +123,13 @@ class Completion(_Object):
         return options
 
     def _choice(self, index: int, reply: Reply, max_length: int) -> dict[str, Any]:
-        stops = [reply.text.index(stop) for stop in self.stop or () if stop and stop in reply.text]
+        text = self.before_stop(reply.text)
+        is_too_long = reply.reply_tokens >= max_length and text == reply.text
         choice = {
             "index": index,
-            "message": {"role": "assistant", "content": reply.text[: min(stops, default=None)]},
+            "message": {"role": "assistant", "content": text},
             "logprobs": None,
-            "finish_reason": "length" if reply.reply_tokens >= max_length and not stops else "stop",
+            "finish_reason": "length" if is_too_long else "stop",
             "post_emotion": reply.post_emotion,
             "response_emotion": reply.response_emotion,
         }
@@ -145,8 +138,7 @@ class Completion(_Object):
         return choice
 
 
-def _deltas(choices: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """For each choice, its text, and then its finish reason and emotions."""
-    for choice in choices:
-        yield {"index": choice["index"], "delta": choice["message"], "finish_reason": None}
-        yield {name: value for name, value in choice.items() if name != "message"} | {"delta": {}}
+def heading(model: str, kind: str) -> dict[str, Any]:
+    """The fields that open an answer, or each chunk of a stream."""
+    identifier = f"chatcmpl-{secrets.token_hex(12)}"
+    return {"id": identifier, "object": kind, "created": int(time.time()), "model": model}

@@ -7,6 +7,7 @@ import secrets
 import socket
 import threading
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import pydantic
 import uvicorn
@@ -84,6 +85,19 @@ async def read_body[Body: pydantic.BaseModel](request: Request, schema: type[Bod
     param = ".".join(map(str, problem["loc"])) or None
     reason = problem["msg"].removeprefix("Value error, ")
     raise Refusal(400, f"{param}: {reason}" if param else reason, param=param)
+
+
+def error_body(error: Exception) -> dict[str, Any]:
+    """The OpenAI protocol's error object."""
+    refusal = _as_refusal(error)
+    kinds = {429: "rate_limit_error", 500: "server_error", 502: "server_error"}
+    fields = {
+        "message": refusal.detail,
+        "type": kinds.get(refusal.status_code, "invalid_request_error"),
+        "param": getattr(refusal, "param", None),
+        "code": getattr(refusal, "code", None),
+    }
+    return {"error": fields}
 
 
 class Listener:
@@ -166,12 +180,9 @@ def _require_small(size: int) -> None:
 
 
 async def _error_response(_: Request, error: Exception) -> JSONResponse:
-    refusal = error if isinstance(error, HTTPException) else Refusal(400, str(error))
-    kinds = {429: "rate_limit_error", 500: "server_error", 502: "server_error"}
-    fields = {
-        "message": refusal.detail,
-        "type": kinds.get(refusal.status_code, "invalid_request_error"),
-        "param": getattr(refusal, "param", None),
-        "code": getattr(refusal, "code", None),
-    }
-    return JSONResponse({"error": fields}, refusal.status_code, refusal.headers)
+    refusal = _as_refusal(error)
+    return JSONResponse(error_body(refusal), refusal.status_code, refusal.headers)
+
+
+def _as_refusal(error: Exception) -> HTTPException:
+    return error if isinstance(error, HTTPException) else Refusal(400, str(error))

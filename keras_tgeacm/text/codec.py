@@ -95,6 +95,10 @@ class TextCodec:
         """`[batch, time]` ids to `[batch]` finished texts."""
         return self.finish(self.spell(ids, copyable))
 
+    def write_settled(self, ids: tf.Tensor, copyable: Copyable | None = None) -> tf.Tensor:
+        """The start of each text that `write` will give, whatever ids follow these."""
+        return self.write(ids, copyable)
+
     def save_assets(self, folder: str) -> None:
         """Writes what the codec needs and the model's config does not hold."""
 

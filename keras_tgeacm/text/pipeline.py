@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from keras_tgeacm.config.settings import TextSettings
 from keras_tgeacm.text.codec import (
+    Copyable,
     Prompt,
     Prompts,
     Replies,
@@ -22,7 +23,7 @@ from keras_tgeacm.text.codec import (
 from keras_tgeacm.text.normalization import MAX_TEXT_BYTES, sentencepiece_tokenizer
 from keras_tgeacm.text.tokenizer import EMOTICON, HAN, UNKNOWN_MARKER, Tokenizer
 from keras_tgeacm.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
-from keras_tgeacm.text.writer import Writer
+from keras_tgeacm.text.writer import Writer, has_unspaced_script
 
 DICTIONARY_FILE = "segmenter.model"
 _UNKNOWN_WORD_IDS = 2**30
@@ -46,6 +47,7 @@ class TextPipeline(TextCodec):
             self.table = tf.lookup.StaticHashTable(words, default_value=UNKNOWN)
             self.surfaces = tf.constant(vocabulary.surfaces)
             self.is_emoticon = self._matching(EMOTICON)
+            self._has_unspaced_words = tf.reduce_any(has_unspaced_script(self.surfaces))
             share_of_chinese = np.dot(self._matching(f"{HAN}+").numpy(), vocabulary.frequencies)
             share_of_latin = np.dot(self._matching("[a-z]+").numpy(), vocabulary.frequencies)
             self.writer = Writer(vocabulary.spellings, bool(share_of_chinese > share_of_latin))
@@ -113,6 +115,15 @@ class TextPipeline(TextCodec):
 
     def finish(self, spelled: tf.Tensor) -> tf.Tensor:
         return self.writer(spelled)
+
+    def write_settled(self, ids: tf.Tensor, copyable: Copyable | None = None) -> tf.Tensor:
+        spaced = self.spell(ids, copyable)
+        if self.subwords:  # The last word may grow, and byte pieces can spell any script.
+            return self.writer.settled(spaced, True, last_word_is_whole=False)
+        may_be_unspaced = self._has_unspaced_words
+        if copyable is not None:
+            may_be_unspaced |= tf.reduce_any(has_unspaced_script(copyable.words), axis=1)
+        return self.writer.settled(spaced, may_be_unspaced)
 
     def save_assets(self, folder: str) -> None:
         Path(folder, DICTIONARY_FILE).write_bytes(self.tokenizer.dictionary)

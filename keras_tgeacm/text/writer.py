@@ -47,16 +47,31 @@ class Writer:
 
     def __call__(self, spaced: tf.Tensor) -> tf.Tensor:
         """`[batch]` texts of lower-case words between spaces, to finished texts."""
-        # Byte pieces can spell half a character.
-        spaced = tf.strings.unicode_transcode(spaced, "UTF-8", "UTF-8", errors="ignore")
+        spaced = _whole_characters(spaced)
         words = _replaced(tf.sparse.to_dense(tf.compat.v1.string_split(spaced)), self.spellings)
         without_spaces = _joined(_replaced(words, self.punctuation), _UNSPACED)
         with_spaces = _joined(_with_sentence_capitals(words), _SPACED)
         return tf.where(self._is_unspaced(spaced), without_spaces, with_spaces)
 
+    def settled(
+        self, spaced: tf.Tensor, may_be_unspaced: tf.Tensor | bool, last_word_is_whole: bool = True
+    ) -> tf.Tensor:
+        """The start of each finished text that no further word can change.
+
+        A quotation waits for the reply's end, and a reply for its script to be certain.
+        `may_be_unspaced` says whether a word of an unspaced script can still come.
+        """
+        open_end = """ ["'^].*""" + ("" if last_word_is_whole else "| [^ ]*$")
+        spaced = tf.strings.regex_replace(_whole_characters(spaced), open_end, "")
+        if self.mostly_chinese:
+            is_certain = has_unspaced_script(_untagged(spaced))
+        else:
+            is_certain = tf.logical_not(may_be_unspaced)
+        return tf.where(is_certain, self(spaced), "")
+
     def _is_unspaced(self, spaced: tf.Tensor) -> tf.Tensor:
-        untagged = tf.strings.regex_replace(spaced, r"\[[^ ]+\]", "")
-        is_unspaced = tf.strings.regex_full_match(untagged, f".*[{UNSPACED_SCRIPTS}].*")
+        untagged = _untagged(spaced)
+        is_unspaced = has_unspaced_script(untagged)
         if self.mostly_chinese:
             return is_unspaced | ~tf.strings.regex_full_match(
                 untagged, f".*(?:[a-z가-힣]|{LETTER}{{2}}).*"
@@ -72,6 +87,19 @@ def learn_spellings(texts: Iterable[str]) -> dict[str, str]:
     for form, _ in forms.most_common():
         usual.setdefault(form.lower(), form)
     return {word: form for word, form in usual.items() if word != form}
+
+
+def _whole_characters(texts: tf.Tensor) -> tf.Tensor:
+    """Byte pieces can spell half a character."""
+    return tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="ignore")
+
+
+def _untagged(spaced: tf.Tensor) -> tf.Tensor:
+    return tf.strings.regex_replace(spaced, r"\[[^ ]+\]", "")
+
+
+def has_unspaced_script(texts: tf.Tensor) -> tf.Tensor:
+    return tf.strings.regex_full_match(texts, f".*[{UNSPACED_SCRIPTS}].*")
 
 
 def _with_sentence_capitals(words: tf.Tensor) -> tf.Tensor:

@@ -324,3 +324,42 @@ def test_a_real_model_gives_its_own_replies(toy_model):
     )
     assert answer.usage.total_tokens == reply.prompt_tokens + reply.reply_tokens
     assert (cut.usage.completion_tokens, cut.choices[0].finish_reason) == (1, "length")
+
+
+def pieces(api, *arguments, **fields):
+    chunks = list(ask(api, *arguments, stream=True, **fields))
+    assert len({chunk.id for chunk in chunks}) == 1
+    return [text for chunk in chunks if (text := chunk.choices[0].delta.content)]
+
+
+def test_a_real_model_streams_token_by_token_where_the_search_allows(toy_model):
+    sad = {"extra_body": {"emotion": "sad"}}
+    with served(toy_model) as api:
+        assert pieces(api, "awful cat", **sad) == [text(api, "awful cat", **sad)]
+        sampled = {"temperature": 0.1, "seed": 3, **sad}
+        streamed = pieces(api, "awful cat", **sampled)
+        assert streamed[:2] == ["Awful", " cat"]
+        assert "".join(streamed) == text(api, "awful cat", **sampled)
+        assert "".join(pieces(api, "awful cat", stop="ul c", **sampled)) == "Awf"
+        with pytest.raises(openai.BadRequestError):
+            pieces(api, temperature=1, extra_body={"emotion": "sad=x"})
+
+
+def test_tokens_are_sent_before_the_reply_ends_and_a_later_failure_is_told():
+    class Halting(Parrot):
+        takes_listeners = True
+
+        def run(self, signature, inputs):
+            inputs["listener"][0]("So")
+            return super().run(signature, inputs)
+
+    model = Halting()
+    model.awake.clear()
+    with served(model) as api:
+        stream = ask(api, "crash", stream=True, timeout=30)
+        try:
+            assert next(stream).choices[0].delta.content == "So"
+        finally:
+            model.awake.set()
+        with pytest.raises(openai.APIError, match="The model failed"):
+            next(stream)

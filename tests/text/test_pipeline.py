@@ -1,12 +1,15 @@
+import itertools
+
 import numpy as np
 import pytest
 
 from keras_tgeacm import UserError, load_corpus
 from keras_tgeacm.config.settings import TextSettings
 from keras_tgeacm.corpus.corpus import STARTER_CORPUS
+from keras_tgeacm.text.codec import Copyable
 from keras_tgeacm.text.pipeline import TextPipeline
 from keras_tgeacm.text.tokenizer import as_tensor
-from keras_tgeacm.text.vocabulary import END, UNKNOWN
+from keras_tgeacm.text.vocabulary import END, SPECIAL_TOKENS, UNKNOWN, Vocabulary
 
 
 def read_posts(text, posts):
@@ -60,3 +63,18 @@ def test_the_starter_corpus_is_large_enough_and_says_who_wrote_it(starter):
     assert len(set(pairs)) >= 1500 and len({pair.post for pair in pairs}) >= 400
     assert len({pair.response_emotion for pair in pairs}) == 6
     assert "Model-written" in str(starter.description)
+
+
+@pytest.mark.parametrize("common", ["好", "fine"])
+@pytest.mark.parametrize("copied", ["zebra", "斑马"])
+def test_a_settled_text_is_the_start_of_the_finished_one(common, copied):
+    words = [*SPECIAL_TOKENS, common, *"ia'\"^(),.?$", "...", "가가"]
+    text = TextPipeline(Vocabulary(words, [0] * 4 + [99] + [1] * (len(words) - 5)), TextSettings())
+    ids = np.random.default_rng(0).integers(4, len(words) + 1, (500, 7), dtype=np.int32)
+    copyable = Copyable(np.full((500, 1), len(words), np.int32), np.full((500, 1), copied))
+    finished = text.write(ids, copyable).numpy()
+    starts = [text.write_settled(ids[:, :time], copyable).numpy() for time in range(1, 8)]
+    for earlier, later in itertools.pairwise([*starts, finished]):
+        assert all(map(bytes.startswith, later, earlier, strict=True))
+    # An English reply waits while a Chinese word could still change its spacing.
+    assert any(starts[2]) == ((common, copied) != ("fine", "斑马"))
