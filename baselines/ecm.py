@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
 import tensorflow as tf
 from pydantic import Field
 
@@ -60,9 +61,9 @@ class ECM(EncoderDecoder):
         )
         return {"emotion_words": lists}
 
-    def can_take(self, name: str, source: Any) -> bool:
+    def inherited(self, name: str, value: np.ndarray, source: Any) -> np.ndarray | None:
         has_same_lists = source.blueprint.facts == self.blueprint.facts
-        return has_same_lists or not name.startswith("output_layer.emotional.")
+        return value if has_same_lists or not name.startswith("output_layer.emotional.") else None
 
     def after_warm_start(self, taken: Sequence[str]) -> None:
         is_gated = isinstance(self.output_layer, GatedSoftmax)

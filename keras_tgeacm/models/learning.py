@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from keras_tgeacm.config.settings import ModelSettings
@@ -49,7 +50,10 @@ class Learning:
 
     @classmethod
     def study(cls, blueprint: Blueprint, examples: Examples) -> dict[str, Any]:
-        """Returns JSON facts about the training data, for the constructor's `blueprint.facts`."""
+        """Returns JSON facts about the training data, for the constructor's `blueprint.facts`.
+
+        The given blueprint has the facts of the model that training starts from, if any.
+        """
         return {}
 
     def initialize(self, examples: Examples) -> None:
@@ -63,9 +67,12 @@ class Learning:
         """False for a weight that `prepare_training` can set again."""
         return True
 
-    def can_take(self, name: str, source: Any) -> bool:
-        """Whether the named weight means in the `source` of a warm start what it means here."""
-        return True
+    def inherited(self, name: str, value: np.ndarray, source: Any) -> np.ndarray | None:
+        """The `value` of a weight in the `source` of a warm start, as this model numbers things.
+
+        None if it means nothing here.
+        """
+        return value
 
     def after_warm_start(self, taken: Sequence[str]) -> None:
         """Derives further weights from the named ones, which another model supplied."""

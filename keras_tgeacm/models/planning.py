@@ -53,6 +53,7 @@ def plan_model(
         mean_reply_length=float(lengths.mean() + 1),
         posts_are_labelled=bool(examples.post_labels.counts.any()),
         corpus_fingerprint=corpus.fingerprint,
+        facts=earlier.facts if earlier else {},
     )
     return replace(blueprint, facts=chosen.study(blueprint, examples))
 

@@ -30,16 +30,20 @@ def warm_start(model: ResponseModel, source: ResponseModel | str | os.PathLike[s
     for name, weight in ours.items():
         # A layer that wraps the source's layer adds one step to its path.
         found = next((path for path in _paths(name) if path in theirs), None)
-        if found is None or not weight.trainable or not model.can_take(name, source):
+        if found is None or not weight.trainable:
             continue
-        value = theirs[found].numpy()
+        if (value := model.inherited(name, theirs[found].numpy(), source)) is None:
+            continue
+        if value.shape == tuple(weight.shape):
+            values[name] = value
+            continue
         if not _can_grow(name, value.shape, weight.shape, added_emotions):
             raise UserError(
                 f"cannot start from {origin}: its {found} is {value.shape}, and this model's is "
                 f"{tuple(weight.shape)}. {_differences(model, source)}"
             )
         values[name] = _grown(value, weight, _tails(found, theirs), _tails(name, ours))
-        grown += [name] if value.shape != tuple(weight.shape) else []
+        grown.append(name)
     for name, value in values.items():
         ours[name].assign(value)
     model.after_warm_start(list(values))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from keras_tgeacm.corpus.corpus import Corpus
@@ -15,7 +16,9 @@ from keras_tgeacm.layers.block import IMPOSSIBLE, precision
 from keras_tgeacm.layers.noise import Noise
 from keras_tgeacm.layers.term import Term, accuracy
 from keras_tgeacm.models.blueprint import Blueprint
+from keras_tgeacm.models.loading import load_live_model
 from keras_tgeacm.models.response_model import ResponseModel
+from keras_tgeacm.models.weight_names import named_weights
 from keras_tgeacm.retrieval.batches import GroupedBatches, Groups
 from keras_tgeacm.retrieval.encoder import DualEncoder, Encoded, lexical_scores
 from keras_tgeacm.retrieval.feelings import Feelings
@@ -26,6 +29,7 @@ from keras_tgeacm.retrieval.table import NgramTable
 
 _MOST_NGRAMS_A_PAIR = 16
 _LEAST_GROUPS = 2
+_NGRAM_TABLES = ("encoder.embedding.table", "encoder.own_weights", "feelings.embedding.table")
 
 
 class Retriever(ResponseModel):
@@ -57,26 +61,37 @@ class Retriever(ResponseModel):
 
     @classmethod
     def study(cls, blueprint: Blueprint, examples: Examples) -> dict[str, Any]:
-        settings = blueprint.settings
-        if settings.training.warm_start:
-            raise UserError(
-                "tgeacm-retrieval cannot start from another run, since it counts its n-grams anew. "
-                "Train it without --init, or use `tgeacm replies add`."
-            )
-        ngrams = min(settings.model.ngrams, _MOST_NGRAMS_A_PAIR * len(examples))
-        return {"ngrams": ngrams, "pairs": len(examples)}
+        pairs = len(examples)
+        ngrams = blueprint.facts.get("ngrams", 0) + _MOST_NGRAMS_A_PAIR * pairs
+        return {"ngrams": min(blueprint.settings.model.ngrams, ngrams), "pairs": pairs}
 
     def prepare_training(self, corpus: Corpus) -> None:
-        pairs = _sharing_texts(corpus.pairs("train"))
-        require_within_limit(pairs)
-        self.replies.fill(pairs, list(corpus.pairs("valid")))
+        pairs, earlier = _sharing_texts(corpus.pairs("train")), self._earlier_replies()
+        stored = [*(earlier.find() if earlier else ()), *pairs]
+        require_within_limit(stored)
+        self.replies.fill(stored, list(corpus.pairs("valid")))
+        if earlier and not self.settings.model.fallback:
+            self.replies.fallback = earlier.fallback
         table = NgramTable.of(pairs, self.context_turns)
         self._training_table = (corpus.fingerprint, table)
 
     def initialize(self, examples: Examples) -> None:
         assert self._training_table is not None
-        self.encoder.vocabulary.count(self._training_table[1])
+        table = self._training_table[1]
+        if self.settings.training.warm_start:
+            table = NgramTable.of(self.replies.find(), self.context_turns)
+        self.encoder.vocabulary.count(table)
         self.feelings.selector.initialize(examples)
+
+    def inherited(self, name: str, value: np.ndarray, source: Any) -> np.ndarray:
+        if name not in _NGRAM_TABLES:
+            return value
+        rows = dict(named_weights(self))[name].numpy()
+        if rows.shape[1:] != value.shape[1:]:
+            return value  # The warm start names the setting that differs.
+        ours, theirs = self.encoder.vocabulary.rows_shared_with(source.encoder.vocabulary)
+        rows[ours] = value[theirs]
+        return rows
 
     def batches(self, corpus: Corpus, split: str) -> GroupedBatches:
         examples = corpus.examples(split, self.emotions)
@@ -120,6 +135,14 @@ class Retriever(ResponseModel):
 
     def load_assets(self, folder: str) -> None:
         self.replies.load(Path(folder))
+
+    def _earlier_replies(self) -> ReplyStore | None:
+        """The store of the retriever that training starts from."""
+        if not (init := self.settings.training.warm_start):
+            return None
+        if not isinstance(earlier := load_live_model(init), Retriever):
+            raise UserError(f"cannot start from {init}: a retriever learns only from a retriever")
+        return earlier.replies
 
     def _matching_terms(
         self, batch: Groups, conversations: Encoded, replies: Encoded

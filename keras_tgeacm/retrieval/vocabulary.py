@@ -1,7 +1,7 @@
 """The n-grams that have weights of their own, and what counting tells of them."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import tensorflow as tf
@@ -56,6 +56,12 @@ class NgramVocabulary(Block):
         """Returns each n-gram's rarity, scaled so that each text has length one."""
         rarities = self.rarities(lookup)
         return rarities * bags.spread(tf.math.rsqrt(bags.sums(tf.square(rarities)) + 1e-6))
+
+    def rows_shared_with(self, other: Self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows, here and in `other`, that stand for the same n-grams."""
+        ids, *known = np.intersect1d(self.ids.numpy(), other.ids.numpy(), return_indices=True)
+        ours, theirs = (rows[ids != _UNUSED] for rows in known)
+        return np.r_[ours, self.size : self.rows], np.r_[theirs, other.size : other.rows]
 
     def count(self, table: NgramTable) -> None:
         """Sets the n-grams and their statistics from the training pairs."""

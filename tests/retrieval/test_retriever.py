@@ -17,6 +17,7 @@ from keras_tgeacm.optimization.strategy import choose_strategy
 from keras_tgeacm.retrieval import store
 from keras_tgeacm.retrieval.batches import Groups
 from tests.retrieval.conftest import SMALL, SOUNDS, TAILS
+from tests.support import write_corpus
 from tools import c_runtime, serving_ops
 
 pytestmark = pytest.mark.xdist_group("retrieval")
@@ -214,9 +215,27 @@ def test_the_command_edits_a_copy_and_never_the_run(run, tmp_path):
         tgeacm_replies("remove", bot, "Moo")
 
 
-def test_what_cannot_be_trained_is_refused_before_training(corpus, run, tmp_path, monkeypatch):
-    with pytest.raises(UserError, match="without --init"):
-        build_model(PRESET, corpus, {"training.init": str(run)})
+def test_it_continues_on_new_words_and_emotions_and_keeps_what_it_knew(run, model, tmp_path):
+    rows = [
+        {"post": f"a {word} zebra {n}", "response": f"Neigh, {tail}", "response_emotion": emotion}
+        for n in range(20)
+        for word, tail, emotion in [("rude", "grr", "angry"), ("lost", "alas", "sad")]
+    ]
+    data = write_corpus(tmp_path / "data", train=rows[:-4], valid=rows[-4:])
+    changes = {"training.init": str(run), "training.lanes": 1}
+    later = train(PRESET, data, tmp_path / "run", changes, progress=False)
+    assert later.emotions == [*model.emotions, "angry"]
+    assert len(later.replies) == len(model.replies) + 36
+    assert texts(later.reply("a rude zebra", "angry")) == ["Neigh, grr"]
+    # No word links an animal to its sound, so only the earlier weights can.
+    replies = later.reply([f"now here fine {animal}" for animal in SOUNDS], "happy")
+    assert texts(replies) == [f"{sound}, {TAILS['happy']}" for sound in SOUNDS.values()]
+    assert recall_1_of_10(later, load_corpus(run.with_name("data")).pairs("valid")) > 0.5
+
+
+def test_what_cannot_be_trained_is_refused_before_training(corpus, toy_run, tmp_path, monkeypatch):
+    with pytest.raises(UserError, match="only from a retriever"):
+        build_model(PRESET, corpus, {"training.init": str(toy_run)})
     monkeypatch.setattr(store, "MAX_CHARACTERS", 1000)
     with pytest.raises(UserError, match="more than one retrieval model can hold"):
         train(PRESET, load_corpus(corpus.folder), tmp_path / "run")
