@@ -4,7 +4,7 @@ import functools
 import hashlib
 import itertools
 import os
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,6 +12,7 @@ from typing import Any, Protocol
 import tensorflow as tf
 
 from keras_tgeacm.config.settings import TextSettings
+from keras_tgeacm.corpus.cache import Cache
 from keras_tgeacm.corpus.checking import check_corpus
 from keras_tgeacm.corpus.counting import count_vocabulary, ids_of_words
 from keras_tgeacm.corpus.encoded import Examples, segment_pairs
@@ -46,15 +47,9 @@ class Corpus:
             raise UserError(f"{folder}: no such folder of train.jsonl and valid.jsonl.{hint}")
         self.folder = folder
         self.description = read_description(folder)
-        self.emotions = check_corpus(folder)
-        self._segmented: dict[Hashable, tuple[Examples, list[str]]] = {}
-        self._vocabularies: dict[Hashable, Vocabulary] = {}
-
-        digest = hashlib.sha256()
-        for split in SPLITS if self._path("test").exists() else SPLITS[:2]:
-            with self._path(split).open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        self.fingerprint = digest.hexdigest()[:16]
+        self.fingerprint = self._fingerprint()
+        self.cache = Cache.of(self._path("train"), self.fingerprint)
+        self.emotions = check_corpus(folder, self.cache)
 
     def pairs(self, split: str) -> Iterator[Pair]:
         return read_pairs(self._path(split))
@@ -83,17 +78,19 @@ class Corpus:
         self, settings: TextSettings, tokenizer_version: int = TOKENIZER_VERSION
     ) -> Vocabulary:
         """The most frequent tokens of the training split."""
-        key = (settings, tokenizer_version)
-        if key not in self._vocabularies:
-            tokenizer = Tokenizer(tokenizer_version)
+        tokenizer = Tokenizer(tokenizer_version)
+
+        def counted() -> dict[str, Any]:
             examples, words = self._words("train", self.emotions, tokenizer, settings.context_turns)
             replies = itertools.islice(self.pairs("train"), _REPLIES_FOR_SPELLINGS)
-            self._vocabularies[key] = replace(
+            return replace(
                 count_vocabulary(examples, words, settings),
                 spellings=learn_spellings(pair.response for pair in replies),
                 tokenizer_version=tokenizer_version,
-            )
-        return self._vocabularies[key]
+            ).to_json()
+
+        key = ("vocabulary", settings.model_dump_json(), *_identity(tokenizer))
+        return Vocabulary.from_json(self.cache.get(key, counted))
 
     def _words(
         self, split: str, emotions: Sequence[str], tokenizer: Tokenizer | None, context_turns: int
@@ -104,20 +101,32 @@ class Corpus:
                 f"{self.folder} has the emotions {', '.join(self.emotions)}, "
                 f"but the model has {', '.join(emotions)}"
             )
-        key = (
-            split,
-            *names,
-            tokenizer and (tokenizer.version, tokenizer.dictionary),
-            context_turns,
-        )
-        if key not in self._segmented:
-            pairs = functools.partial(self.pairs, split)
+        pairs = functools.partial(self.pairs, split)
+
+        def segmented() -> dict[str, Any]:
             if not any(True for _ in pairs()):
                 raise UserError(f"{self._path(split)} holds no pairs")
-            self._segmented[key] = segment_pairs(pairs, names, tokenizer, context_turns)
-        return self._segmented[key]
+            examples, words = segment_pairs(pairs, names, tokenizer, context_turns)
+            return {**examples.arrays(), "words": words}
+
+        key = ("words", split, context_turns, *_identity(tokenizer), *names)
+        values = self.cache.get(key, segmented)
+        return Examples.from_arrays(values, pairs), values["words"]
+
+    def _fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for split in SPLITS if self._path("test").exists() else SPLITS[:2]:
+            with self._path(split).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:16]
 
     def _path(self, split: str) -> Path:
         if split not in SPLITS:
             raise UserError(unknown_name("split", split, SPLITS))
         return self.folder / f"{split}.jsonl"
+
+
+def _identity(tokenizer: Tokenizer | None) -> tuple[int | str, ...]:
+    if tokenizer is None:
+        return ()
+    return tokenizer.version, hashlib.sha256(tokenizer.dictionary).hexdigest()

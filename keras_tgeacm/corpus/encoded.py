@@ -1,10 +1,10 @@
 """A split held in memory as flat arrays of numbers, so that it is tokenized only once."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 import tensorflow as tf
@@ -112,6 +112,21 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.posts)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Everything but `pairs`, flat."""
+        parts = {name: part for name, part in vars(self).items() if name != "pairs"}
+        return {f"{n}.{k}": array for n, part in parts.items() for k, array in vars(part).items()}
+
+    @classmethod
+    def from_arrays(
+        cls, arrays: Mapping[str, np.ndarray], pairs: Callable[[], Iterator[Pair]]
+    ) -> Self:
+        def part(name: str, kind: type) -> Any:
+            return kind(*(arrays[f"{name}.{field.name}"] for field in fields(kind)))
+
+        parts = {f.name: part(f.name, f.type) for f in fields(cls) if f.name != "pairs"}  # type: ignore[arg-type]
+        return cls(**parts, pairs=pairs)
 
     def with_ids(self, ids_of_words: Rows) -> Self:
         """Returns these examples with each numbered word replaced by its tokens' ids."""

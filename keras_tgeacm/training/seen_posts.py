@@ -4,25 +4,32 @@ import os
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from keras_tgeacm.atomic import atomic_path
 from keras_tgeacm.errors import UserError
 
+if TYPE_CHECKING:
+    from keras_tgeacm.corpus.corpus import Corpus
+
 SEEN_POSTS_FILE = "seen_posts.npy"
 
 
-def store_seen_posts(
-    run: str | os.PathLike[str], posts: Iterable[str], init: str | None = None
-) -> None:
-    """Writes the hashes of `posts` into the run folder, with those of the run `init`.
+def store_seen_posts(run: str | os.PathLike[str], corpus: Corpus, init: str | None = None) -> None:
+    """Writes the hashes of the training posts into the run folder, with those of the run `init`.
 
-    A file that is there already stays, and `posts` is not read: a run's data never changes.
+    A file that is there already stays: a run's data never changes.
     """
+
+    def hashed() -> dict[str, np.ndarray]:
+        return {"hashes": np.unique(_hashes(pair.post for pair in corpus.pairs("train")))}
+
     file = Path(run) / SEEN_POSTS_FILE
     if not file.exists():
-        hashes = np.union1d(_hashes(posts), _stored(init) if init else _hashes([]))
+        hashes = corpus.cache.get(("seen posts",), hashed)["hashes"]
+        hashes = np.union1d(hashes, _stored(init)) if init else hashes
         with atomic_path(file) as partial:
             np.save(partial, hashes)
 

@@ -75,8 +75,7 @@ def train(
             raise UserError(f"the workers see different checkpoints: {out} must be shared by all")
         if chief:
             run.begin(model, presets)
-            posts = (pair.post for pair in corpus.pairs("train"))
-            store_seen_posts(run.path, posts, settings.training.warm_start)
+            store_seen_posts(run.path, corpus, settings.training.warm_start)
 
         if not budget.is_over(state):
             if state.step:

@@ -7,6 +7,7 @@ import pytest
 from sacrebleu import BLEU
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, log_loss
 
+from keras_tgeacm import load_corpus
 from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.evaluation import systems
@@ -26,6 +27,7 @@ from tests.evaluation.fakes import (
     FakeModel,
     write_pairs,
 )
+from tests.support import write_corpus
 
 POSTS = list(dict.fromkeys(pair.post for pair in PAIRS))
 
@@ -148,10 +150,16 @@ def test_an_emotion_without_training_examples_is_never_asked_for():
     assert results["emotion_control_accuracy_by_emotion"] == {"happy": 1}
 
 
+def store_posts(run, posts, init=None):
+    rows = [{"post": post, "response": "yes"} for post in posts]
+    data = write_corpus(run / "data", train=rows, valid=[{"post": "held out", "response": "no"}])
+    store_seen_posts(run, load_corpus(data), init)
+
+
 def test_a_run_is_not_tested_on_its_training_posts(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(loading, "load_model", lambda path: FakeModel())
     assert evaluate(tmp_path, PAIRS)["pairs"] == 6
-    store_seen_posts(tmp_path, ["今天 放假", "never tested"])
+    store_posts(tmp_path, ["今天 放假", "never tested"])
     results = evaluate(tmp_path, PAIRS)
     assert (results["pairs"], results["seen_pairs_left_out"]) == (4, 2)
     assert "2 of 6 pairs" in caplog.text and "Left out: 2 pairs" in format_results(results)
@@ -162,8 +170,8 @@ def test_a_run_is_not_tested_on_its_training_posts(tmp_path, monkeypatch, caplog
 
 
 def test_a_warm_started_run_has_seen_its_donors_posts(tmp_path):
-    store_seen_posts(tmp_path / "donor", ["Old post"])
-    store_seen_posts(tmp_path / "run", ["new"], str(tmp_path / "donor"))
+    store_posts(tmp_path / "donor", ["Old post"])
+    store_posts(tmp_path / "run", ["new"], str(tmp_path / "donor"))
     assert were_seen(tmp_path / "run", ["old post", "new", "newer"]).tolist() == [True, True, False]
 
 
