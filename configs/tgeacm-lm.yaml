@@ -13,7 +13,7 @@ text:
   context_length: 64
 training:
   batch_size: 16
-  epochs: 2
+  epochs: 1
   learning_rate: 5.0e-4
   warmup_steps: 10
   clip_norm: 1.0

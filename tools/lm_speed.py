@@ -1,100 +1,96 @@
-"""Races tgeacm-lm's replies against Transformers', on the same weights, token ids and lengths.
+"""Races tgeacm-lm against its peers, on the same weights, token ids and lengths.
 
-Usage: python -m tools.lm_speed DATA PEER_PYTHON
+Usage: python -m tools.lm_speed DATA PEER_PYTHON [--llama-bench llama-batched-bench]
 
-PEER_PYTHON is the interpreter of an environment with torch and transformers. Each side runs in
-float32, one after the other, and is timed after a warm-up.
+PEER_PYTHON is the interpreter of an environment with torch, transformers, peft and gguf.
+The contenders run in float32, one after the other.
 """
 
 import argparse
 import itertools
 import json
 import subprocess
-import time
-from collections.abc import Callable
+import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
+import orjson
+
+from keras_tgeacm.corpus.pairs import Pair
+from keras_tgeacm.corpus.storage import read_pairs
+from keras_tgeacm.runtime import import_tensorflow_quietly
+from tools import lm_peers
+from tools.lm_peers import BACKBONE, EPOCHS, LOSS, REPLY_TOKENS, TUNING, Figures, Ids
 from tools.markdown import print_table
 
-BACKBONE = "HuggingFaceTB/SmolLM2-135M-Instruct"
-BATCH_PROMPTS, SINGLE_PROMPTS, REPLY_TOKENS = 32, 3, 16
-_STRIDE = 41  # Neighbouring rows are one conversation, whose shared turns would favour us.
+TRAINING_PAIRS, VALIDATION_PAIRS = 160, 32
+_STRIDE = 17  # Neighbouring rows are one conversation, whose shared turns would favour us.
 
 
-def timed(work: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def reply_speeds(reply: Callable[[list[Any]], Any], prompts: list[Any]) -> dict[str, float]:
-    reply(prompts[:1])
-    batch = timed(lambda: reply(prompts))
-    singles = timed(lambda: [reply([prompt]) for prompt in prompts[:SINGLE_PROMPTS]])
-    return {
-        "Tokens a second, in a batch": len(prompts) * REPLY_TOKENS / batch,
-        "Single replies a second": SINGLE_PROMPTS / singles,
-    }
-
-
-def ours(data: Path) -> tuple[dict[str, float], list[list[int]]]:
-    """Returns our figures, and the prompts as ids for the peer."""
-    from keras_tgeacm.runtime import import_tensorflow_quietly
-
+def ours(train: list[Pair], valid: list[Pair], folder: Path) -> tuple[Figures, dict[str, Any]]:
+    """Returns our figures, and the same work as ids for the peers."""
     import_tensorflow_quietly()
     import keras_tgeacm as tg
     from keras_tgeacm.text.tokenizer import as_tensor
 
-    corpus = tg.load_corpus(data)
-    model: Any = tg.build_model("tgeacm-lm", corpus, {"model.backbone": f"hf://{BACKBONE}"})
-    pairs = list(itertools.islice(corpus.pairs("valid"), 0, BATCH_PROMPTS * _STRIDE, _STRIDE))
+    for split, pairs in {"train": train, "valid": valid}.items():
+        rows = (orjson.dumps(pair._asdict()) + b"\n" for pair in pairs)
+        (folder / f"{split}.jsonl").write_bytes(b"".join(rows))
+    corpus = tg.load_corpus(folder)
+    changes = {"model.backbone": f"hf://{BACKBONE}", "training.epochs": EPOCHS}
+    model: Any = tg.build_model("tgeacm-lm", corpus, changes)
 
-    def reply(pairs: list[Any]) -> None:
+    def reply(pairs: list[Pair]) -> None:
         lengths = {"min_length": REPLY_TOKENS, "max_length": REPLY_TOKENS}
         posts, contexts = [pair.post for pair in pairs], [pair.context for pair in pairs]
         model.reply(posts, context=contexts, search="greedy", **lengths)
 
-    texts = [pair.post for pair in pairs], ["\n".join(pair.context) for pair in pairs]
-    prompts, _ = model.text.prompt_ids(*map(as_tensor, texts))
-    return reply_speeds(reply, pairs), [[*ids, model.text.start] for ids in prompts.to_list()]
+    def ids(pairs: list[Pair]) -> list[Ids]:
+        posts, responses, _, _, contexts = zip(*pairs, strict=True)
+        prompts, _ = model.text.prompt_ids(as_tensor(posts), as_tensor(map("\n".join, contexts)))
+        replies = model.text.reply_ids(as_tensor(responses))
+        return [
+            [[*prompt, model.text.start], reply[: model.settings.text.max_length + 1]]
+            for prompt, reply in zip(prompts.to_list(), replies.to_list(), strict=True)
+        ]
 
-
-def peer(prompts: list[list[int]]) -> dict[str, float]:
-    import torch
-    import transformers
-    from torch.nn.utils.rnn import pad_sequence
-
-    model = transformers.AutoModelForCausalLM.from_pretrained(BACKBONE, dtype=torch.float32)
-
-    def padded(rows: list[list[int]]) -> Any:
-        return pad_sequence([torch.tensor(row) for row in rows], True, 0, "left")
-
-    def reply(prompts: list[list[int]]) -> None:
-        model.generate(
-            padded(prompts),
-            attention_mask=padded([[1] * len(prompt) for prompt in prompts]),
-            min_new_tokens=REPLY_TOKENS,
-            max_new_tokens=REPLY_TOKENS,
-            do_sample=False,
-        )
-
-    return reply_speeds(reply, prompts)
+    figures = lm_peers.reply_speeds(reply, valid)
+    epoch = corpus.dataset("train", model)
+    seconds = lm_peers.timed(lambda: model.fit(epoch, epochs=EPOCHS, verbose=0))
+    loss = model.evaluate(corpus.dataset("valid", model), verbose=0, return_dict=True)["nll"]
+    work = {"train": ids(train), "valid": ids(valid), "settings": model.settings.model_dump()}
+    work["prompts"] = [prompt for prompt, _ in work["valid"]]
+    return figures | {TUNING: EPOCHS * len(train) / seconds, LOSS: loss}, work
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("peer_python")
-    arguments = parser.parse_args()
-    mine, prompts = ours(arguments.data)
-    code = "import json, sys, tools.lm_speed as t; print(json.dumps(t.peer(json.load(sys.stdin))))"
-    command = [arguments.peer_python, "-c", code]
-    theirs = json.loads(subprocess.check_output(command, input=json.dumps(prompts), text=True))
-    rows = [(name, value, theirs[name], value / theirs[name]) for name, value in mine.items()]
+    parser.add_argument("--llama-bench", help="llama.cpp's llama-batched-bench")
+    given = parser.parse_args()
+    train, valid = (
+        list(itertools.islice(read_pairs(given.data / name), 0, count * _STRIDE, _STRIDE))
+        for name, count in {"train.jsonl": TRAINING_PAIRS, "valid.jsonl": VALIDATION_PAIRS}.items()
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        mine, work = ours(train, valid, Path(folder))
+
+    def race(name: str, python: str = given.peer_python) -> Figures:
+        command, text = [python, "-m", "tools.lm_peers", name], {**work, "bench": given.llama_bench}
+        output = subprocess.check_output(command, input=json.dumps(text), text=True)
+        print(name, output, file=sys.stderr)
+        return json.loads(output.splitlines()[-1])
+
+    print("ours", mine, file=sys.stderr)
+    columns = {"tgeacm-lm": mine, "Transformers": race("transformers") | race("peft")}
+    columns["KerasHub"] = race("keras_hub", sys.executable)
+    if given.llama_bench:
+        columns["llama.cpp"] = race("llama_cpp")
     print_table(
-        ["", "tgeacm-lm", "Transformers", "Ratio"],
-        ([name, *(f"{value:.2f}" for value in values)] for name, *values in rows),
+        ["", *columns],
+        ([row, *(f"{c[row]:.2f}" if row in c else "" for c in columns.values())] for row in mine),
     )
 
 

@@ -56,7 +56,7 @@ def serve(
 
 def require_server_libraries(extra: str) -> None:
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
-        raise UserError(f"this needs FastAPI and Uvicorn: pip install 'keras-tgeacm[{extra}]'")
+        raise UserError(f"this needs FastAPI and Uvicorn: pip install '.[{extra}]'")
 
 
 def serve_until_stopped(listener: Listener, app: FastAPI, announcement: str) -> None:

@@ -18,7 +18,7 @@ try:
     from tokenizers import Tokenizer
 except ImportError as error:
     raise UserError(
-        f"the sentence encoder needs the lm extra: pip install 'keras-tgeacm[lm]' ({error})"
+        f"the sentence encoder needs the lm extra: pip install '.[lm]' ({error})"
     ) from error
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -26,10 +26,14 @@ _WORKING_BYTES = 2**30
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def default_backbone(texts: Iterable[str]) -> str:
-    """Returns the English backbone if nearly all letters of `texts` are ASCII, or else Qwen3."""
+def is_english(texts: Iterable[str]) -> bool:
+    """Whether nearly all letters of `texts` are ASCII."""
     letters = [letter.isascii() for text in texts for letter in text if letter.isalpha()]
-    return ENGLISH_BACKBONE if sum(letters) >= 0.95 * len(letters) else MULTILINGUAL_BACKBONE
+    return sum(letters) >= 0.95 * len(letters)
+
+
+def default_backbone(texts: Iterable[str]) -> str:
+    return ENGLISH_BACKBONE if is_english(texts) else MULTILINGUAL_BACKBONE
 
 
 class Pretrained:
@@ -124,7 +128,7 @@ class Pretrained:
             raise
         except ImportError as error:
             raise UserError(
-                f"tgeacm-lm needs the lm extra: pip install 'keras-tgeacm[lm]' ({error})"
+                f"tgeacm-lm needs the lm extra: pip install '.[lm]' ({error})"
             ) from error
         except Unsupported as error:
             raise UserError(

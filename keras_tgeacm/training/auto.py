@@ -4,11 +4,10 @@ import importlib.util
 import itertools
 import logging
 
-import numpy as np
-
 from keras_tgeacm.config.presets import Overrides, parse_overrides
 from keras_tgeacm.corpus.corpus import Corpus
 from keras_tgeacm.layers.gru_stack import has_gpu
+from keras_tgeacm.lm.pretrained import is_english
 from keras_tgeacm.models.loading import stored_settings
 from keras_tgeacm.training.run_folder import RunFolder
 
@@ -32,9 +31,7 @@ def chosen_preset(run: RunFolder, corpus: Corpus, overrides: Overrides) -> str:
 
 def _suited_to(corpus: Corpus) -> tuple[str, str]:
     sample = itertools.islice(corpus.pairs("train"), _REPLIES_FOR_LANGUAGE)
-    letters = [char.isascii() for pair in sample for char in pair.response if char.isalpha()]
-    is_english = bool(letters) and np.mean(letters) > 0.95
-    if not is_english:
+    if not is_english(pair.response for pair in sample):
         return "tgeacm-retrieval", "it does best in Chinese, and the corpus is not English"
     count = sum(1 for _ in corpus.pairs("train"))
     has_extra = importlib.util.find_spec("keras_hub")

@@ -19,7 +19,7 @@ def read_parquet(path: Path) -> Iterator[JsonRow]:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise UserError(f"{path} needs pyarrow: pip install 'keras-tgeacm[parquet]'.") from None
+        raise UserError(f"{path} needs pyarrow: pip install '.[parquet]'.") from None
     try:
         with pyarrow.parquet.ParquetFile(path) as file:
             rows = (row for batch in file.iter_batches(_BATCH_ROWS) for row in batch.to_pylist())
