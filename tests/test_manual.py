@@ -23,6 +23,7 @@ from keras_tgeacm.corpus.storage import read_pairs
 ROOT = Path(__file__).parents[1]
 SMALLER = {
     r"--(minutes|steps) \d+": "",
+    r"epochs=2\)": "epochs=1, steps_per_epoch=2)",
     r"--seeds 3": "--seeds 1",
     r"compare seq2seq ecm eacm": "compare seq2seq",
     r'\["eacm", "tgeacm"\](.*)"comparison", \{"training.steps": 3000\}': (
@@ -81,7 +82,7 @@ def follow(page):
 def write_spreadsheet(file, labelled):
     book = openpyxl.Workbook()
     book.active.append(["Question", "Answer", *["Emotion"] * labelled])
-    for pair in itertools.islice(read_pairs(STARTER_CORPUS / "train.jsonl"), 0, None, 4):
+    for pair in itertools.islice(read_pairs(STARTER_CORPUS / "train.jsonl"), 0, None, 12):
         emotion = pair.response_emotion[0]
         tag = "" if labelled else {"happy": "😄", "sad": "😭", "angry": "😡"}.get(emotion, "")
         book.active.append([pair.post, pair.response + tag, *[emotion] * labelled])

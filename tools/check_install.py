@@ -45,8 +45,8 @@ def run_contract_tests(python: Path, folder: Path) -> None:
     subprocess.run([python, "-c", "import keras; print('Keras', keras.__version__)"], check=True)
     tests = "tests/models/test_contract.py tests/test_internals.py"
     pytest = f"-m pytest -q --numprocesses 2 --dist loadgroup {tests}"
-    # An export is slow to test and holds nothing of Keras, so one stands for all.
-    chosen = ["-k", "tgeacm or not c_runtime"]
+    # Exports and replicas are slow to test and meet Keras in shared code, so one stands for all.
+    chosen = ["-k", "tgeacm or not (c_runtime or replicas)"]
     subprocess.run([python, *pytest.split(), *chosen], cwd=folder, check=True)
 
 

@@ -1,34 +1,34 @@
 """Measures tgeacm-lm runs on a sample of a split, which a CPU can score in minutes.
 
-Usage: python -m tools.lm_quality FILE RUN... [--scored N] [--ranked N] [--asked N] [--judge FILE]
+Usage: python -m tools.lm_quality FILE RUN... [--scored N] [--ranked N] [--asked N] [--judge DIR]
 
-Control accuracy is judged by a linear SVM, which learns from the replies in the file of `--judge`.
+Control accuracy is judged by the classifier in the folder of `--judge`.
 """
 
 import argparse
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+import keras_tgeacm as tg
 from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.corpus.storage import read_pairs
 from keras_tgeacm.runtime import import_tensorflow_quietly
 from tools.markdown import print_table
-from tools.svm_judge import SvmJudge
 
 _LONGEST_REPLY_WORDS = 20
 _FEWEST_EXAMPLES = 50
 
 
 def measures(
-    run: Path, pairs: Sequence[Pair], judge: SvmJudge | None, arguments: argparse.Namespace
+    run: Path, pairs: Sequence[Pair], judge: Any, arguments: argparse.Namespace
 ) -> Iterator[list[str]]:
-    from keras_tgeacm import load_model
     from keras_tgeacm.evaluation.recall import recall_1_of_10
 
-    model = load_model(run)
+    model = tg.load_model(run)
     short = [pair for pair in pairs if len(pair.response.split()) <= _LONGEST_REPLY_WORDS]
     if scored := short[: arguments.scored]:
         posts, responses = [pair.post for pair in scored], [pair.response for pair in scored]
@@ -65,10 +65,7 @@ def main() -> None:
     import_tensorflow_quietly()
     pairs = list(read_pairs(arguments.file))
     random.Random(0).shuffle(pairs)
-    judge = None
-    if arguments.judge:
-        labels = {pair.response: pair.response_emotion[0] for pair in read_pairs(arguments.judge)}
-        judge = SvmJudge(list(labels), list(labels.values()))
+    judge = arguments.judge and tg.load_classifier(arguments.judge)
     rows = (row for run in arguments.runs for row in measures(run, pairs, judge, arguments))
     print_table(["Measure", "Value"], rows)
 

@@ -43,7 +43,7 @@ def judgement(recall: float, overlap: float, count: int) -> str:
     if recall < overlap - margin(overlap):
         return "better than chance, but worse than counting words. Expect many beside the point."
     if recall <= overlap + margin(overlap):
-        return "it reads the conversation about as well as counting words does."
+        return "about as good as counting words, which takes no training. Judge by the replies."
     return "it reads the conversation better than counting words does."
 
 

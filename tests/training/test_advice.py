@@ -45,5 +45,5 @@ def test_the_verdict_shows_replies_and_judges_recall(toy_model, toy_corpus):
     assert text.count("\n    [") == 5 and "Verdict: it reads" in text
     assert judgement(0.13, 0.4, 200).startswith("no better than chance")
     assert "worse than counting" in judgement(0.3, 0.4, 200)
-    assert "about as well" in judgement(0.45, 0.4, 200)
+    assert "about as good" in judgement(0.45, 0.4, 200)
     assert "better than counting" in judgement(0.5, 0.4, 200)
