@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import threading
 import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,34 +15,28 @@ class Memo:
     """Keeps results in temporary files until `capacity` bytes, or half the free disk, are taken.
 
     Epochs repeat in the same order, so dropping the oldest would drop what is needed next.
+    The books are kept in Python: lanes that write to one TensorFlow table would take turns.
     """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.folder: Path | None = None
-        with tf.device("CPU"):
-            self.sizes = tf.lookup.experimental.MutableHashTable(tf.int64, tf.int64, 0)
+        self.sizes: dict[int, int] = {}
+        self._writing = threading.Lock()
 
     def __call__(self, compute: Callable[[], Any], inputs: Sequence[tf.Tensor]) -> Any:
         """Returns `compute()`, a nest of tensors that depends on `inputs` alone."""
         if tf.executing_eagerly():
             return compute()
-        folder = self._opened()
         key = tf.strings.to_hash_bucket_fast(_serialized(inputs), 2**63 - 1)
-        file, empty_file = f"{folder}/" + tf.strings.as_string(key), str(folder / "empty")
         examples: list[Any] = []
 
         def fill(_: tf.Tensor) -> list[tf.Tensor]:
             examples.append(compute())
-            stored = _serialized(tf.nest.flatten(examples[-1]))
-            size = tf.cast(tf.strings.length(stored), tf.int64)
-            fits = tf.reduce_sum(self.sizes.export()[1]) + size <= self.capacity
-            tf.io.write_file(tf.where(fits, file, empty_file), tf.where(fits, stored, ""))
-            self.sizes.insert(key, size * tf.cast(fits, tf.int64))
-            return [stored]
+            return [_in_python(self._write, key, _serialized(tf.nest.flatten(examples[-1])))]
 
-        found = tf.io.read_file(tf.where(self.sizes.lookup(key) > 0, file, empty_file))
         # A loop that runs once or never, because a lane's executor cannot run `tf.cond`.
+        found = _in_python(self._read, key)
         [stored] = tf.while_loop(lambda stored: tf.equal(stored, ""), fill, [found])
         parts = tf.io.parse_tensor(stored, tf.string)
         parsed = [
@@ -50,14 +45,27 @@ class Memo:
         ]
         return tf.nest.pack_sequence_as(examples[-1], parsed)
 
+    def _read(self, key: int) -> bytes:
+        return (self._opened() / str(key)).read_bytes() if key in self.sizes else b""
+
+    def _write(self, key: int, stored: bytes) -> bytes:
+        with self._writing:
+            file = self._opened() / str(key)
+            if key not in self.sizes and sum(self.sizes.values()) + len(stored) <= self.capacity:
+                self.sizes[key] = file.write_bytes(stored)
+        return stored
+
     def _opened(self) -> Path:
         """Returns the folder, which a model that only replies never makes."""
         if self.folder is None:
             self.folder = Path(tempfile.mkdtemp(prefix="tgeacm-lm-"))
             weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
-            (self.folder / "empty").touch()
             self.capacity = min(self.capacity, shutil.disk_usage(self.folder).free // 2)
         return self.folder
+
+
+def _in_python(function: Callable[..., bytes], *inputs: tf.Tensor) -> tf.Tensor:
+    return tf.ensure_shape(tf.numpy_function(function, inputs, tf.string), [])
 
 
 def _serialized(tensors: Sequence[tf.Tensor]) -> tf.Tensor:

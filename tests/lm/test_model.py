@@ -89,7 +89,7 @@ def test_it_learns_to_reply_with_the_emotion_asked_for(trained):
 
 
 def test_frozen_layers_run_once_for_each_batch(trained):
-    assert int(trained.memo.sizes.size()) == 6 * 2  # Batches times lanes, after 30 epochs.
+    assert len(trained.memo.sizes) == 6 * 2  # Batches times lanes, after 30 epochs.
 
 
 def test_a_row_alone_equals_the_row_in_a_batch(trained):
@@ -217,7 +217,7 @@ def test_the_memo_computes_once_until_it_is_full():
     assert [int(filled[0]) for filled, _ in results] == [1, 2, 3, 1, 2, 3]
     assert [int(call) for _, call in results] == [1, 2, 3, 1, 2, 4]
     folder = memo.folder
-    assert len(list(folder.iterdir())) == 3  # Two results and the empty file.
+    assert len(list(folder.iterdir())) == 2
     memo = None
     gc.collect()
     assert not folder.exists()
