@@ -22,10 +22,10 @@ from keras_tgeacm.models.response_model import ResponseModel
 from keras_tgeacm.text.pipeline import DICTIONARY_FILE
 from keras_tgeacm.training.run_folder import RunFolder
 
-_BUDGET = ("training.epochs", "training.steps", "training.minutes")
+BUDGET = ("training.epochs", "training.steps", "training.minutes")
 _MAY_CHANGE = (
     "decoding.",
-    *_BUDGET,
+    *BUDGET,
     *(f"training.{name}" for name in ("patience", "checkpoint_seconds", "strategy", "lanes")),
 )
 # A version 1 run does not name its preset. These settings tell the presets apart.
@@ -43,7 +43,7 @@ def settings_for(run: RunFolder, preset: Preset, overrides: Overrides) -> Settin
         return settings
     stored, now = _flat(checked_settings(record["settings"])), _flat(settings)
     given = set(now if isinstance(preset, Settings) else users_own(preset, overrides)[1]) & set(now)
-    given |= set(_BUDGET) if given & set(_BUDGET) else set()
+    given |= set(BUDGET) if given & set(BUDGET) else set()
     presets = named_presets(preset)
     is_other = record["presets"] and presets and presets != record["presets"]
     compared = given | set(() if record["presets"] and presets else _TELLING)

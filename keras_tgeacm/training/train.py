@@ -20,7 +20,7 @@ from keras_tgeacm.models.loading import load_live_model
 from keras_tgeacm.models.response_model import ResponseModel
 from keras_tgeacm.optimization.rate_schedule import RateSchedule
 from keras_tgeacm.optimization.strategy import choose_strategy, is_chief
-from keras_tgeacm.training.auto import AUTO, chosen_preset
+from keras_tgeacm.training.auto import AUTO, choose
 from keras_tgeacm.training.board import Board
 from keras_tgeacm.training.checkpoints import Checkpoints
 from keras_tgeacm.training.progress import Budget, Progress
@@ -45,7 +45,7 @@ def train(
     run = RunFolder(Path(out))
     if preset == AUTO:
         data = data if isinstance(data, Corpus) else load_corpus(data)
-        preset = chosen_preset(run, data, overrides)
+        preset, overrides = choose(run, data, overrides)
     settings = settings_for(run, preset, overrides)
     # Several workers must meet before TensorFlow runs its first op.
     chief = is_chief(choose_strategy(settings.training.strategy))

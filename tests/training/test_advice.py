@@ -24,15 +24,16 @@ def test_auto_chooses_by_size_and_language(reply, count, preset, tmp_path, monke
     rows = [{"post": str(number), "response": reply} for number in range(count)]
     corpus = load_corpus(write_corpus(tmp_path / "data", train=rows, valid=rows))
     with caplog.at_level(logging.INFO, "keras_tgeacm"):
-        assert auto.chosen_preset(RunFolder(tmp_path / "run"), corpus, {}) == preset
+        chosen, budget = auto.choose(RunFolder(tmp_path / "run"), corpus, {})
+    assert (chosen, "training.minutes" in budget) == (preset, preset == "tgeacm-lm")
+    own = {"training.steps": 9}
+    assert auto.choose(RunFolder(tmp_path / "run"), corpus, own) == (preset, own)
     assert f"Chose {preset}, because" in caplog.text
 
 
 def test_auto_continues_what_there_is(toy_run, toy_corpus, tmp_path):
-    assert auto.chosen_preset(RunFolder(toy_run), toy_corpus, {}) == "tgeacm"
-    assert (
-        auto.chosen_preset(RunFolder(tmp_path), toy_corpus, {"training.init": toy_run}) == "tgeacm"
-    )
+    assert auto.choose(RunFolder(toy_run), toy_corpus, {}) == ("tgeacm", {})
+    assert auto.choose(RunFolder(tmp_path), toy_corpus, {"training.init": toy_run})[0] == "tgeacm"
 
 
 def test_a_small_corpus_is_named_before_training(toy_corpus, tmp_path, caplog):
