@@ -26,5 +26,5 @@ decoding:
   no_repeat_ngram: 3
   no_echo_ngram: 3
   emotion_strength: 0.7
+  anti_generic: 0.4
   block_words: true
-  draw_emotion: true
