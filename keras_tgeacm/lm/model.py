@@ -98,7 +98,8 @@ class TGEACMLM(ResponseModel):
         own = blueprint.settings.model
         stride = -(-len(examples) // _STUDIED_REPLIES)
         replies = [pair.response for pair in itertools.islice(examples.pairs(), 0, None, stride)]
-        source = Pretrained(own.backbone or default_backbone(replies))
+        earlier = blueprint.facts.get("backbone")
+        source = Pretrained(own.backbone or earlier or default_backbone(replies))
         source.require_memory()
         facts = {
             "backbone": source.exact_name,

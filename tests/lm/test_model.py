@@ -226,3 +226,16 @@ def test_the_memo_computes_once_until_it_is_full():
 def test_the_default_backbone_follows_the_language():
     assert default_backbone(["Fine, thanks 🙂"] * 20 + ["café"]) == ENGLISH_BACKBONE
     assert default_backbone(["Fine, thanks"] * 5 + ["今天很开心"]) == MULTILINGUAL_BACKBONE
+
+
+def test_it_continues_from_an_earlier_model_with_another_emotion(trained, tiny_folder, tmp_path):
+    trained.save(tmp_path / "earlier.keras")
+    rows = [{"post": f"rude {n}", "response": "grr", "response_emotion": "angry"} for n in range(9)]
+    data = load_corpus(write_corpus(tmp_path / "data", train=rows[1:], valid=rows[:1]))
+    init = str(tmp_path / "earlier.keras")
+    later = build_model("tgeacm-lm", data, overrides(tiny_folder("qwen3"), training__init=init))
+    later.decoder.backbone.final_scale.assign(trained.decoder.backbone.final_scale)
+    assert later.emotions == [*trained.emotions, "angry"]
+    earlier, kept = (m.score(["awful cat"], ["awful cat."], "sad").nll for m in (trained, later))
+    np.testing.assert_allclose(kept, earlier, rtol=1e-4)
+    assert np.isfinite(later.fit(data.dataset("train", later), verbose=0).history["loss"]).all()
