@@ -1,14 +1,18 @@
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PYTEST := $(BIN)/pytest -q --numprocesses 2 --dist loadgroup
+FIRST_TESTS := tests/models tests/training tests/retrieval
 
 .PHONY: demo test lint install environment
 
 demo: $(VENV)/.installed
 	$(BIN)/tgeacm demo
 
+# In two parts, because a process never gets back the memory of the graphs that it traced.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q --numprocesses 2 --dist loadgroup
+	$(PYTEST) $(FIRST_TESTS)
+	$(PYTEST) $(addprefix --ignore=,$(FIRST_TESTS))
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

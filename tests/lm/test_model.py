@@ -218,7 +218,7 @@ def test_the_memo_computes_once_until_it_is_full():
     assert [int(call) for _, call in results] == [1, 2, 3, 1, 2, 4]
     folder = memo.folder
     assert len(list(folder.iterdir())) == 2
-    memo = None
+    memo = spread = None
     gc.collect()
     assert not folder.exists()
 

@@ -43,7 +43,7 @@ def test_a_small_corpus_is_named_before_training(toy_corpus, tmp_path, caplog):
 
 def test_the_verdict_shows_replies_and_judges_recall(toy_model, toy_corpus):
     text = verdict(toy_model, toy_corpus.pairs("valid"))
-    assert text.count("\n    [") == 5 and "Verdict: it reads" in text
+    assert text.count("\n    [") == 5 and "Verdict: about as good as counting words" in text
     assert judgement(0.13, 0.4, 200).startswith("no better than chance")
     assert "worse than counting" in judgement(0.3, 0.4, 200)
     assert "about as good" in judgement(0.45, 0.4, 200)
