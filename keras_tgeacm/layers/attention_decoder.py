@@ -60,9 +60,8 @@ class AttentionDecoder(Block):
 
     def call(self, words: tf.Tensor, state: State, noise: Noise) -> tf.Tensor:
         """All steps of `[batch, time, units]` at once, which `feed_context` rules out."""
-        if "condition" in state:
-            condition = tf.tile(state["condition"][:, None], [1, tf.shape(words)[1], 1])
-            words = tf.concat([words, condition], axis=2)
-        hidden = self.gru(words, noise=noise, initial=state["hidden"])[-1]
+        hidden = self.gru(
+            words, noise=noise, initial=state["hidden"], condition=state.get("condition")
+        )[-1]
         context, _ = self.attention(hidden, memory=state["memory"].aligned())
         return self.combination(tf.concat([hidden, context], axis=2))

@@ -27,21 +27,29 @@ class GRUStack(Block):
         inputs: tf.Tensor,
         noise: Noise | None = None,
         initial: Sequence[tf.Tensor] | None = None,
+        condition: tf.Tensor | None = None,
     ) -> list[tf.Tensor]:
-        """`[batch, time, inputs]` to each layer's states, `[batch, time, units]`."""
+        """`[batch, time, inputs]` to each layer's states, `[batch, time, units]`.
+
+        `condition`, `[batch, some inputs]`, is the end of the inputs at every time.
+        """
         training = noise is None or noise.training
         if initial is None:
             zeros = tf.zeros([tf.shape(inputs)[0], self.units], self.compute_dtype)
             initial = [zeros] * len(self.grus)
         states = [self.computed(inputs)]
         if training and has_gpu():
+            if condition is not None:
+                repeated = tf.tile(condition[:, None], [1, tf.shape(inputs)[1], 1])
+                states = [tf.concat([*states, repeated], axis=2)]
             for gru, state in zip(self.grus, initial, strict=True):
                 states.append(gru(states[-1], initial_state=[state]))  # cuDNN
             return states[1:]
         states = [tf.transpose(states[0], [1, 0, 2])]
         for gru, state in zip(self.grus, initial, strict=True):
-            projected, kernel, bias = self._project(gru, states[-1])
+            projected, kernel, bias = self._project(gru, states[-1], condition)
             states.append(gru_scan(projected, state, kernel, bias, training))
+            condition = None
         return [tf.transpose(layer, [1, 0, 2]) for layer in states[1:]]
 
     def step(self, inputs: tf.Tensor, states: Sequence[tf.Tensor]) -> list[tf.Tensor]:
@@ -52,9 +60,16 @@ class GRUStack(Block):
             outputs.append(gru_step(projected, state, kernel, bias).state)
         return outputs[1:]
 
-    def _project(self, gru: keras.layers.GRU, inputs: tf.Tensor) -> tuple[tf.Tensor, ...]:
+    def _project(
+        self, gru: keras.layers.GRU, inputs: tf.Tensor, condition: tf.Tensor | None = None
+    ) -> tuple[tf.Tensor, ...]:
         input_bias, recurrent_bias = tf.unstack(self.computed(gru.cell.bias))
-        projected = affine(inputs, self.computed(gru.cell.kernel), input_bias)
+        kernel = self.computed(gru.cell.kernel)
+        if condition is None:
+            projected = affine(inputs, kernel, input_bias)
+        else:  # It is projected once, and not at every time.
+            kernel, of_condition = tf.split(kernel, [inputs.shape[2], condition.shape[1]])
+            projected = affine(inputs, kernel, None) + affine(condition, of_condition, input_bias)
         return projected, self.computed(gru.cell.recurrent_kernel), recurrent_bias
 
 

@@ -32,16 +32,19 @@ def assert_all_close(ours, theirs):
         np.testing.assert_allclose(mine, other, rtol=1e-4, atol=2e-5)
 
 
-def test_the_gru_scan_equals_keras_which_a_gpu_uses(monkeypatch):
+@pytest.mark.parametrize("condition_units", [0, 2])
+def test_the_gru_scan_equals_keras_which_a_gpu_uses(monkeypatch, condition_units):
     stack, noise = (
-        randomize(gru_stack.GRUStack(3, 4, layers=2)),
+        randomize(gru_stack.GRUStack(3 + condition_units, 4, layers=2)),
         Noise(tf.zeros([5], tf.int64), True),
     )
 
-    def run(inputs, initial):
-        return tf.stack(stack(inputs, noise=noise, initial=tf.unstack(initial)))
+    def run(inputs, initial, condition=None):
+        given = {"initial": tf.unstack(initial), "condition": condition}
+        return tf.stack(stack(inputs, noise=noise, **given))
 
-    inputs = (random(5, 6, 3), random(2, 5, 4))
+    inputs = [random(5, 6, 3), random(2, 5, 4)]
+    inputs += [random(5, condition_units)] if condition_units else []
     ours = with_gradients(run, stack, *inputs)
     monkeypatch.setattr(gru_stack, "has_gpu", lambda: True)
     assert_all_close(ours, with_gradients(run, stack, *inputs))
