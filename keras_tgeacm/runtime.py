@@ -20,10 +20,11 @@ def tune_process() -> None:
     _configure_devices(LANES)
 
 
-def import_tensorflow_quietly(one_dnn: bool = False) -> None:
+def import_tensorflow_quietly(one_dnn: bool = False, lanes: int = LANES) -> None:
     """Imports and tunes TensorFlow for a command, silently unless TF_CPP_MIN_LOG_LEVEL asks.
 
     `one_dnn` suits the classifiers: a few large products, each split between all the cores.
+    `lanes` is how many parts of a batch will share them.
     """
     _set_environment(one_dnn)
     is_quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
@@ -39,7 +40,7 @@ def import_tensorflow_quietly(one_dnn: bool = False) -> None:
     if is_quiet:
         tf.get_logger().setLevel(logging.ERROR)
         logging.getLogger("absl").setLevel(logging.ERROR)
-    _configure_devices(1 if one_dnn else LANES)
+    _configure_devices(1 if one_dnn else lanes)
 
 
 def _set_environment(one_dnn: bool) -> None:

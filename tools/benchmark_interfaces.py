@@ -1,41 +1,51 @@
-"""How long trained runs keep a user waiting: in Python, on the command line and as an export.
+"""How long trained runs keep a user waiting: in Python, as an export, as a command and served.
 
-Usage: python -m tools.benchmark_interfaces RUN=DATA... [--posts 1000] [--search S] [--commands]
+Usage: python -m tools.benchmark_interfaces RUN=DATA... [--posts 512] [--search S] [--commands]
 
-The posts are DATA's test posts, repeated as needed. A long post is 40 of them joined.
-`--commands` times the other commands too, on the first run.
+The conversations are DATA's test pairs, with their context. A long one is 40 posts joined, as its
+post and as each of four earlier turns. `--commands` times the other commands on the first run.
 """
 
 import argparse
+import asyncio
 import functools
 import itertools
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import orjson
+
+from keras_tgeacm.corpus.pairs import Pair
 from keras_tgeacm.corpus.storage import read_pairs
+from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.runtime import import_tensorflow_quietly
 from tools.markdown import print_table
+from tools.serve_load import load_test
 
-_SINGLE_POSTS, _LONG_POSTS, _POSTS_IN_A_LONG_ONE = 21, 256, 40
-_HEADER = (
-    "Run",
-    "Python: one, ms",
-    "posts/s",
-    "long posts/s",
-    "save, s",
-    "Export: write, s",
-    "load and first reply, s",
-    "one, ms",
-    "posts/s",
-    "Command: one, s",
-    "all, s",
-)
+_MOST_SINGLES, _POSTS_IN_A_LONG_ONE, _CLIENTS = 21, 40, 64
+_TGEACM = (sys.executable, "-m", "keras_tgeacm")
+_HEADER = ("Start, s", "One reply, ms", "Replies/s", "Long ones/s")
+
+
+class Work:
+    """The conversations that every interface answers."""
+
+    def __init__(self, data: str, count: int, search: str | None) -> None:
+        pairs = list(read_pairs(Path(data, "test.jsonl")))
+        self.many = list(itertools.islice(itertools.cycle(pairs), count))
+        self.singles = pairs[: min(_MOST_SINGLES, max(count // 4, 1))]
+        posts = [pair.post for pair in pairs]
+        texts = (" ".join(posts[n:][:_POSTS_IN_A_LONG_ONE]) for n in range(max(count // 4, 1)))
+        self.long = [pairs[0]._replace(post=text, context=(text,) * 4) for text in texts]
+        self.search = search
+        self.flags = ["--search", search] if search else []
 
 
 def seconds(function: Callable[..., Any], *arguments: Any) -> float:
@@ -44,40 +54,73 @@ def seconds(function: Callable[..., Any], *arguments: Any) -> float:
     return time.perf_counter() - started
 
 
-def command(*arguments: object, posts: list[str] | None = None) -> float:
+def command(*arguments: object, pairs: Sequence[Pair] = ()) -> float:
     """Seconds from the start of a new process to its end."""
-    line = [sys.executable, "-m", "keras_tgeacm", *map(str, arguments)]
-    text = "\n".join(posts or ()).encode()
-    return seconds(lambda: subprocess.run(line, input=text, capture_output=True, check=True))
+    rows = b"\n".join(orjson.dumps({"post": p.post, "context": p.context}) for p in pairs)
+    line = [*_TGEACM, *map(str, arguments)]
+    return seconds(lambda: subprocess.run(line, input=rows, capture_output=True, check=True))
 
 
-def time_run(run: str, data: str, count: int, search: str | None) -> Iterator[str]:
+def cells(start: float, one: float | None, *rates: float) -> list[str]:
+    shown = [f"{rate:,.0f}" if rate >= 10 else f"{rate:.1f}" for rate in rates]
+    return [f"{start:.1f}", "" if one is None else f"{one * 1000:,.0f}", *shown]
+
+
+def in_python(load: Callable[[], Responder], work: Work) -> list[str]:
+    """Its start is loading and the first reply."""
+    model = functools.cache(load)
+
+    def reply(pairs: Sequence[Pair]) -> None:
+        posts, contexts = [p.post for p in pairs], [p.context for p in pairs]
+        model().reply(posts, context=contexts, search=work.search)
+
+    start = seconds(reply, work.singles[:1])
+    one = statistics.median(seconds(reply, [pair]) for pair in work.singles)
+    return cells(start, one, *(len(some) / seconds(reply, some) for some in (work.many, work.long)))
+
+
+def as_a_command(run: str, work: Work) -> list[str]:
+    """Its rate includes its start."""
+    start, whole = (
+        command("generate", run, "--rows", *work.flags, pairs=some)
+        for some in (work.singles[:1], work.many)
+    )
+    return [*cells(start, None, len(work.many) / whole), ""]
+
+
+def served(run: str, work: Work) -> list[str]:
+    started = time.perf_counter()
+    line = [*_TGEACM, "serve", run, "--port", "0", *work.flags]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            port = int(re.findall(r":(\d+)/v1", server.stdout.readline())[0])
+            start = time.perf_counter() - started
+
+            def sent(pairs: Sequence[Pair], clients: int = _CLIENTS) -> dict[str, Any]:
+                cases = [(pair, "") for pair in pairs]  # serve_load checks the replies' text.
+                result = asyncio.run(load_test(port, server.pid, cases, clients, len(pairs)))
+                if result["errors"]:
+                    raise RuntimeError(f"the server refused {result['errors']} requests")
+                return result
+
+            one = sent(work.singles, clients=1)["median_ms"] / 1000
+            return cells(start, one, *(sent(some)["per_second"] for some in (work.many, work.long)))
+        finally:
+            server.terminate()
+
+
+def time_run(run: str, work: Work) -> Iterator[list[str]]:
     from keras_tgeacm.models.loading import load_live_model, load_model
 
-    texts = [" ".join(pair.post.split()) for pair in read_pairs(Path(data, "test.jsonl"))]
-    posts = list(itertools.islice(itertools.cycle(texts), count))
-    long_posts = [" ".join(texts[n : n + _POSTS_IN_A_LONG_ONE]) for n in range(_LONG_POSTS)]
-
-    def one_and_all(reply: Callable[..., Any]) -> Iterator[str]:
-        yield f"{statistics.median(seconds(reply, p) for p in texts[:_SINGLE_POSTS]) * 1000:.0f}"
-        yield f"{count / seconds(reply, posts):,.0f}"
-
-    yield f"`{Path(run).name}`"
-    model = load_live_model(run)
-    reply = functools.partial(model.reply, search=search)
-    yield from one_and_all(reply)
-    yield f"{_LONG_POSTS / seconds(reply, long_posts):,.0f}"
+    live = functools.cache(lambda: load_live_model(run))
+    yield ["Python", *in_python(live, work)]
     with tempfile.TemporaryDirectory() as folder:
-        yield f"{seconds(model.save, Path(folder, 'model.keras')):.1f}"
-        yield f"{seconds(model.export, Path(folder, 'export')):.1f}"
-        started = time.perf_counter()
-        reply = functools.partial(load_model(Path(folder, "export")).reply, search=search)
-        reply(texts[0])
-        yield f"{time.perf_counter() - started:.1f}"
-        yield from one_and_all(reply)
-    options = ["--search", search] if search else []
-    for some in (posts[:1], posts):
-        yield f"{command('generate', run, *options, posts=some):.1f}"
+        export = Path(folder, "export")
+        writing = seconds(live().export, export)
+        yield [f"Export, written in {writing:.0f} s", *in_python(lambda: load_model(export), work)]
+    yield ["`generate`", *as_a_command(run, work)]
+    yield ["`serve`", *served(run, work)]
 
 
 def time_commands(run: str, data: str) -> Iterator[list[str]]:
@@ -86,7 +129,7 @@ def time_commands(run: str, data: str) -> Iterator[list[str]]:
         commands: dict[str, list[object]] = {
             "--help": ["--help"],
             "evaluate": ["evaluate", run, "--data", data],
-            "export": ["export", run, "--out", f"{folder}/serving"],
+            "rate write": ["rate", "write", run, "--data", data, "--out", f"{folder}/study"],
             "train --steps 1": [*train, "--steps", 1, "--set", "training.init=null"],
         }
         for label, arguments in commands.items():
@@ -96,13 +139,14 @@ def time_commands(run: str, data: str) -> Iterator[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times runs through every interface.")
     parser.add_argument("runs", nargs="+", type=lambda text: text.split("=", 1), help="RUN=DATA")
-    parser.add_argument("--posts", type=int, default=1000)
+    parser.add_argument("--posts", type=int, default=512)
     parser.add_argument("--search", help="in place of each run's own decoding")
     parser.add_argument("--commands", action="store_true")
     arguments = parser.parse_args()
     import_tensorflow_quietly()
-    rows = (time_run(run, data, arguments.posts, arguments.search) for run, data in arguments.runs)
-    print_table(_HEADER, map(list, rows))
+    for run, data in arguments.runs:
+        work = Work(data, arguments.posts, arguments.search)
+        print_table([f"`{Path(run).name}`", *_HEADER], time_run(run, work))
     if arguments.commands:
         print_table(["Command", "Seconds"], time_commands(*arguments.runs[0]))
 

@@ -21,7 +21,7 @@ def print_scores(results: Mapping[str, Any], keys: Sequence[str], decoding: str 
     print_table(
         [f"Decoding: {decoding}", *(metric_named(key).label for key in keys)],
         (
-            [system, *(_cell(metric_named(key), scores[key].get(system)) for key in keys)]
+            [system, *(_cell(metric_named(key), scores.get(key, {}).get(system)) for key in keys)]
             for system in results["systems"]
         ),
     )

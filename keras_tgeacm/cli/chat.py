@@ -62,7 +62,7 @@ def _responder(model: str, timeout: float) -> Responder:
 
     if is_url(model):
         return Client(model, timeout)
-    import_tensorflow_quietly()
+    import_tensorflow_quietly(lanes=1)  # One message at a time, which may have every core.
     from keras_tgeacm.models.loading import load_model
 
     return load_model(model)

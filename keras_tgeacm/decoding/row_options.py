@@ -15,8 +15,7 @@ _FIELDS = DecodingOptions.model_fields
 _DTYPES = {int: tf.int32, float: tf.float32, bool: tf.bool}
 OPTION_DTYPES = {name: _DTYPES.get(f.annotation, tf.string) for name, f in _FIELDS.items()}  # type: ignore[arg-type]
 
-PLAIN_FEATURES = frozenset({"beam", "draw_emotion"})
-ALL_FEATURES = PLAIN_FEATURES | {rule.option for rule in RULES} | {"sample", "top_p"}
+ALL_FEATURES = frozenset({"beam", "sample", "top_p", "draw_emotion", *(r.option for r in RULES)})
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most"}
 
 
@@ -26,10 +25,19 @@ def features_of(columns: Mapping[str, Sequence[Any]]) -> frozenset[str]:
     return ALL_FEATURES & changed.union(columns["search"])
 
 
-def needs_only_plain_features(columns: Mapping[str, tf.Tensor]) -> tf.Tensor:
-    """Whether no row samples or has a rule on."""
-    are_off = [tf.equal(columns[rule.option], _FIELDS[rule.option].default) for rule in RULES]
-    return tf.reduce_all([tf.not_equal(columns["search"], "sample"), *are_off])
+def features_in(options: DecodingOptions) -> frozenset[str]:
+    return features_of({name: [getattr(options, name)] for name in _FIELDS})
+
+
+def suffices(features: frozenset[str], columns: Mapping[str, tf.Tensor]) -> tf.Tensor:
+    """Whether every part of the search that `features` leave out is off in all rows."""
+    are_off = [
+        tf.equal(columns[name], _FIELDS[name].default)
+        if name in _FIELDS
+        else tf.not_equal(columns["search"], name)
+        for name in sorted(ALL_FEATURES - features)
+    ]
+    return tf.reduce_all(are_off) if are_off else tf.constant(True)
 
 
 def option_columns(options: DecodingOptions, rows: int | tf.Tensor) -> dict[str, tf.Tensor]:
@@ -49,8 +57,7 @@ class RowOptions:
 
     @classmethod
     def constant(cls, options: DecodingOptions, rows: tf.Tensor) -> Self:
-        features = features_of({name: [getattr(options, name)] for name in _FIELDS})
-        return cls(option_columns(options, rows), features)
+        return cls(option_columns(options, rows), features_in(options))
 
     def __getitem__(self, name: str) -> tf.Tensor:
         return self.columns[name]

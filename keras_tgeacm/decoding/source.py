@@ -86,7 +86,11 @@ def conversation_graph(
 ) -> Tensors:
     """The `conversation` signature: replies under the model's default options."""
     options = RowOptions.constant(model.default_options, tf.size(post))
-    outputs = reply_graph(model, post, context, emotion, options)
+    return default_outputs(reply_graph(model, post, context, emotion, options))
+
+
+def default_outputs(outputs: Tensors) -> Tensors:
+    """Those outputs of `with_options` that the simpler signatures have."""
     return {name: outputs[name] for name in _DEFAULT_OUTPUTS if name in outputs}
 
 

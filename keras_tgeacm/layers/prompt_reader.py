@@ -94,9 +94,9 @@ class PromptReader(Block):
         rows, time = tf.unstack(tf.shape(features))[:2]
         summary = tf.tile(memory.summary[:, None], [1, time, 1])
         queries = self.queries(tf.concat([features, summary], axis=2))
-        scores = tf.matmul(
-            tf.reshape(queries, [rows, 2 * time, self.units]), memory.values, transpose_b=True
-        )
+        queries = tf.reshape(queries, [rows, 2 * time, self.units])
+        # A CPU is slow to transpose an operand, so that is the smaller one.
+        scores = tf.transpose(tf.matmul(memory.values, queries, transpose_b=True), [0, 2, 1])
         tokens = tf.shape(memory.values)[1]
         scores = tf.reshape(tf.cast(scores, tf.float32), [rows, time, 2, tokens]) * self.units**-0.5
         reading, pointing = tf.unstack(scores + memory.biases[:, None], 2, axis=2)

@@ -12,13 +12,14 @@ import tensorflow as tf
 from keras_tgeacm.decoding.row_options import (
     ALL_FEATURES,
     OPTION_DTYPES,
-    PLAIN_FEATURES,
     RowOptions,
     checked_columns,
-    needs_only_plain_features,
+    features_in,
+    option_columns,
+    suffices,
 )
 from keras_tgeacm.decoding.source import (
-    conversation_graph,
+    default_outputs,
     no_text,
     rank_graph,
     reply_graph,
@@ -29,22 +30,28 @@ from keras_tgeacm.decoding.source import (
 def write_saved_model(model: keras.Model, folder: Path) -> None:
     """Saves a `ResponseModel`'s signatures, and only the variables that they read."""
 
+    own = model.default_options
+    # A graph pays for every rule that it holds, and a contrast is one more run of the decoder.
+    plain = features_in(own.changed(search="greedy")) | {"beam", "draw_emotion"}
+    kinds = sorted(dict.fromkeys([plain, features_in(own), ALL_FEATURES]), key=len)
+    searches = {features: _search(model, features) for features in kinds}
+
     def with_options(post: tf.Tensor, context: tf.Tensor, emotion: tf.Tensor, **given: Any) -> Any:
         columns, errors = checked_columns(given, tf.size(post))
-
-        def reply(features: frozenset[str]) -> Any:
-            options = RowOptions(columns, features)
-            return reply_graph(model, post, context, emotion, options, errors)
-
-        # With no rule on, the decoder runs once instead of three times, and needs no shortlist.
-        return tf.cond(
-            needs_only_plain_features(columns),
-            lambda: reply(PLAIN_FEATURES),
-            lambda: reply(ALL_FEATURES),
+        suffice = tf.stack([suffices(features, columns) for features in searches])
+        inputs = (post, context, emotion, columns, errors)
+        return tf.switch_case(
+            tf.cast(tf.where(suffice)[0, 0], tf.int32),
+            [functools.partial(search, *inputs) for search in searches.values()],
         )
 
+    def with_own_options(post: tf.Tensor, context: tf.Tensor, emotion: tf.Tensor) -> Any:
+        columns = option_columns(own, tf.size(post))
+        search = searches[features_in(own)]
+        return default_outputs(search(post, context, emotion, columns, no_text(post)))
+
     description = json.dumps(model.description())
-    conversation = _traced(functools.partial(conversation_graph, model), "post context emotion")
+    conversation = _traced(with_own_options, "post context emotion")
     score = _traced(
         functools.partial(score_graph, model, exported=True), "post context response emotion"
     )
@@ -68,6 +75,19 @@ def write_saved_model(model: keras.Model, folder: Path) -> None:
     read = {id(variable): variable for each in signatures.values() for variable in each.variables}
     root.weights = list(read.values())
     tf.saved_model.save(root, str(folder), signatures)
+
+
+def _search(model: keras.Model, features: frozenset[str]) -> Any:
+    """`reply_graph` with only `features`, traced once for all the signatures that call it."""
+
+    def graph(
+        post: tf.Tensor, context: tf.Tensor, emotion: tf.Tensor, columns: Any, errors: tf.Tensor
+    ) -> Any:
+        return reply_graph(model, post, context, emotion, RowOptions(columns, features), errors)
+
+    texts = tf.TensorSpec([None], tf.string)
+    columns = {name: tf.TensorSpec([None], dtype) for name, dtype in OPTION_DTYPES.items()}
+    return tf.function(graph, [texts, texts, texts, columns, texts], autograph=False)
 
 
 def _traced(graph: Callable[..., Any], texts: str, **dtypes: tf.DType) -> Any:

@@ -1,7 +1,6 @@
 """A whole training run: what `tgeacm train` does."""
 
 import contextlib
-import itertools
 import logging
 import os
 import sys
@@ -50,8 +49,6 @@ def train(
     # Several workers must meet before TensorFlow runs its first op.
     chief = is_chief(choose_strategy(settings.training.strategy))
     corpus = data if isinstance(data, Corpus) else load_corpus(data)
-    if not run.record():
-        _warn_if_too_small(settings.training, corpus)
     # A new model is built before its folder, so that a mistake leaves nothing behind.
     model = None if run.path.exists() else build_model(settings, corpus)
 
@@ -65,7 +62,9 @@ def train(
             model, state = model or build_model(settings, corpus), Progress()
         batches = model.batches(corpus, "train")
         budget = Budget(settings.training, len(batches))
-        if record:
+        if not record:
+            _warn_if_too_small(settings.training, corpus, len(batches.examples))
+        else:
             earlier = Budget(TrainingSettings(**record["settings"]["training"]), len(batches))
             if budget.exceeds(earlier):  # It continues after an early stop too.
                 state.rounds_without_gain = 0
@@ -89,8 +88,7 @@ def train(
         return _kept_model(model, run, state) if chief else model
 
 
-def _warn_if_too_small(settings: TrainingSettings, corpus: Corpus) -> None:
-    count = sum(1 for _ in itertools.islice(corpus.pairs("train"), settings.least_pairs))
+def _warn_if_too_small(settings: TrainingSettings, corpus: Corpus, count: int) -> None:
     if count < settings.least_pairs and not settings.init:
         _log.warning(
             "%s has %s training pairs, and this preset needs about %s before its replies make "

@@ -2,7 +2,7 @@
 
 Usage: python -m tools.peers DATA FOLDER [--rounds 5] [--minutes 10]
 
-Run it with Python 3.11 on an idle machine. FOLDER keeps the peers' environments and the logs.
+Run it on an idle machine. FOLDER keeps the peers' environments and the logs.
 """
 
 import argparse
@@ -28,7 +28,7 @@ _PEERS = [
     Entry("opennmt_py", "sparseadam", _KEPT_MEMORY),
     Entry("opennmt_py", "sgd"),
 ]
-_PRESETS = ("paper/seq2seq", "seq2seq", "tgeacm")
+_PRESETS = ("paper/seq2seq", "seq2seq", "tgeacm, article's selector", "tgeacm, own selector")
 _TRAINING_STEPS = 6
 # Batch size, batches, beam width, and whether through the export.
 _REPLIES = {
@@ -101,7 +101,7 @@ def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> No
         timed = workload.with_first_batches(_TRAINING_STEPS)
         for preset, worker in ours.items():
             share = median(rates[worker]) * operations_per_pair(preset, timed) / peak
-            yield [f"`{preset}`", *against_peers(rates, worker), f"{share:.0%}"]
+            yield [preset, *against_peers(rates, worker), f"{share:.0%}"]
 
     print_table(["Training, pairs/s", *header, f"Of {peak / 1e9:.0f} GFLOPS"], training_rows())
 

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import tensorflow as tf
 
-from keras_tgeacm.models.building import load_settings
 from keras_tgeacm.runtime import LANES, tune_process
 from tools.peers.ours import as_the_peers
 from tools.peers.workload import Workload
@@ -31,20 +30,20 @@ def peak_rate() -> float:
 
 def operations_per_pair(preset: str, workload: Workload) -> float:
     """Of the GRUs, attention's projections and the softmax, on real tokens only."""
-    own = load_settings(preset, as_the_peers(preset)).model
+    own = as_the_peers(preset).model
     units, words = own.units, len(workload.special_ids) + len(workload.words)
     replies = np.concatenate([batch.reply[batch.reply != 0] for batch in workload.train])
     post_tokens = sum(np.count_nonzero(batch.post) for batch in workload.train)
 
-    def stack(inputs: int) -> int:
-        return 3 * units * (inputs + units * (2 * own.layers - 1))
+    def encoder(units: int, layers: int) -> int:
+        return 3 * units * (own.embedding_units + units * (2 * layers - 1)) + units**2
 
-    encoder = stack(own.embedding_units) + units**2
-    per_post_token = encoder
-    per_reply_token = stack(own.embedding_units + getattr(own, "emotion_units", 0)) + 3 * units**2
+    per_post_token = encoder(units, own.layers)
+    per_reply_token = per_post_token + 2 * units**2
     if own.name == "tgeacm":
-        per_post_token += 2 * encoder
-        per_reply_token += encoder
+        selector = encoder(own.selector_units or units, own.selector_layers or own.layers)
+        per_post_token += 2 * selector
+        per_reply_token += selector
     edges = [*(own.cutoffs if own.softmax == "adaptive" else ()), words]
     products = post_tokens * per_post_token + len(replies) * (per_reply_token + units * edges[0])
     for narrow, first, end in zip(own.tail_units, edges, edges[1:], strict=False):

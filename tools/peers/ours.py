@@ -5,25 +5,34 @@ from pathlib import Path
 import tensorflow as tf
 
 from keras_tgeacm.config.decoding import DecodingSettings
+from keras_tgeacm.config.settings import Settings
 from keras_tgeacm.corpus.corpus import load_corpus
-from keras_tgeacm.models.building import build_model
+from keras_tgeacm.models.building import build_model, load_settings
 from keras_tgeacm.text.vocabulary import END, PAD, SPECIAL_TOKENS, START, UNKNOWN
 from tools.peers.contender import Contender, Replier
 from tools.peers.workload import REPLY_TOKENS, Pairs, Post, Workload
 
+# The peers have no selector, so TG-EACM runs with the article's and with its preset's.
+_SELECTORS: dict[str, dict[str, object]] = {
+    "": {},
+    "article's selector": {"model.selector_units": None},
+    "own selector": {"model.selector_layers": 1},
+}
 
-def as_the_peers(preset: str) -> dict[str, object]:
-    """Returns overrides for the article's sizes. The peers neither read context nor copy."""
-    selector = {"model.selector_units": None} if preset == "tgeacm" else {}
-    return {"model.layers": 2, "text.context_turns": 0, "model.copying": False, **selector}
+
+def as_the_peers(setting: str) -> Settings:
+    """Returns a preset at the article's sizes. The peers neither read context nor copy."""
+    preset, _, selector = setting.partition(", ")
+    changes = {"model.layers": 2, "text.context_turns": 0, "model.copying": False}
+    # Balancing would draw other batches than the peers get.
+    return load_settings(preset, {**changes, "training.balance": 0, **_SELECTORS[selector]})
 
 
 class Ours(Contender):
     def __init__(self, workload: Workload, setting: str, folder: Path) -> None:
         super().__init__(workload, setting, folder)
         corpus = load_corpus(workload.corpus)
-        # Balancing would draw other batches than the peers get.
-        self.model = build_model(setting, corpus, {"training.balance": 0, **as_the_peers(setting)})
+        self.model = build_model(as_the_peers(setting), corpus)
         self.model.build_optimizer()
         train = self.model.batches(corpus, "train").endless(0)
         self.train = list(train.take(len(workload.train)))
@@ -62,7 +71,7 @@ class Ours(Contender):
 
 def make_workload(folder: str) -> Workload:
     corpus = load_corpus(folder)
-    model = build_model("seq2seq", corpus, as_the_peers("seq2seq"))
+    model = build_model(as_the_peers("seq2seq"), corpus)
 
     def pairs(batches: tf.data.Dataset) -> list[Pairs]:
         return [
