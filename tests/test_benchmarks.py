@@ -34,7 +34,7 @@ def test_the_race_is_to_the_lower_of_the_peers_losses():
             losses = {"fast": 6.6, "apt": 5.7, "ours": 6 - seconds / 100}
             return {"steps": 1, "loss": losses[self.entry.module]}
 
-    rows, _ = race_to_loss(Learner, [Entry("fast", "adam"), Entry("apt", "adam")], 400)
+    rows = race_to_loss(Learner, [Entry("fast", "adam"), Entry("apt", "adam")], 400)
     assert [row[1] for row in rows] == ["400", "400", "20", "40"]
 
 

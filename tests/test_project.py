@@ -27,10 +27,18 @@ def test_every_setting_is_in_the_manual():
     ] == []
 
 
+def anchors(file):
+    headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
-    for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)[)#]", file.read_text(encoding="utf-8")):
-            assert (file.parent / target).exists(), (file.name, target)
+    for file in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]:
+        text = file.read_text(encoding="utf-8")
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
+            target = file.parent / path if path else file
+            assert target.exists(), (file.name, path)
+            assert not anchor or anchor in anchors(target), (file.name, path, anchor)
 
 
 def test_a_folder_imports_only_those_above_it():

@@ -36,6 +36,7 @@ _REPLIES = {
     "One reply, through the export": (1, 20, 1, True),
     "Beam 5, batches of 16": (16, 4, 5, False),
 }
+_SECONDS_BEFORE_REPLYING = 60
 _SHARES_OF_PEERS_TIME = (1 / 20, 1 / 10, 1 / 7, 1 / 5, 1 / 3, 1 / 2, 1)
 
 Rates = dict[Worker, list[float]]
@@ -70,10 +71,8 @@ def against_peers(rates: Rates, ours: Worker) -> list[str]:
     return [*figures, f"**{median(ratios):.1f}** ({min(ratios):.1f}–{max(ratios):.1f})"]
 
 
-def race_to_loss(
-    start: Start, peers: list[Entry], seconds: float
-) -> tuple[list[list[str]], Worker]:
-    """Gives new models of ours ever more time, and returns the first with the peers' best loss."""
+def race_to_loss(start: Start, peers: list[Entry], seconds: float) -> list[list[str]]:
+    """Gives new models of ours ever more time, until one has the peers' best loss."""
     rows = []
 
     def loss_after(worker: Worker, time: float) -> float:
@@ -83,10 +82,9 @@ def race_to_loss(
 
     goal = min(loss_after(start(peer), seconds) for peer in peers)
     for share in _SHARES_OF_PEERS_TIME:
-        ours = start(Entry("ours", "seq2seq"))
-        if loss_after(ours, seconds * share) <= goal:
+        if loss_after(start(Entry("ours", "seq2seq")), seconds * share) <= goal:
             break
-    return rows, ours
+    return rows
 
 
 def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> None:
@@ -105,12 +103,9 @@ def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> No
 
     print_table(["Training, pairs/s", *header, f"Of {peak / 1e9:.0f} GFLOPS"], training_rows())
 
-    # Plain SGD would hardly have begun to learn. The faster peer need not be the better learner.
-    with_adam = [entry for entry in _PEERS if "adam" in entry.setting.lower()]
-    rows, trained = race_to_loss(start, with_adam, minutes * 60)
-    print_table(["Learning", "Seconds", "Steps", "Validation loss"], rows)
-
-    # Our search skips work according to the weights, so it is timed on the trained model.
+    # Our search skips work according to the weights, so it is timed on a trained model.
+    trained = ours["seq2seq"]
+    trained.ask("loss_after", _SECONDS_BEFORE_REPLYING)
     print_table(
         ["Replies/s", *header],
         (
@@ -119,13 +114,19 @@ def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> No
         ),
     )
 
+    if minutes:
+        # Plain SGD would hardly have begun to learn. The faster peer need not learn better.
+        with_adam = [entry for entry in _PEERS if "adam" in entry.setting.lower()]
+        rows = race_to_loss(start, with_adam, minutes * 60)
+        print_table(["Learning", "Seconds", "Steps", "Validation loss"], rows)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="This package against OpenNMT.")
     parser.add_argument("data")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--minutes", type=float, default=10, help="each peer's time to learn")
+    parser.add_argument("--minutes", type=float, default=10, help="a peer's time to learn, or 0")
     arguments = parser.parse_args()
 
     import_tensorflow_quietly()
