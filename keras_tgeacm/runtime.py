@@ -6,9 +6,11 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 LANES = 2
 """Batches are worked on in this many independent parts at once on a CPU."""
+_LARGE_MODEL_BYTES = 400_000_000  # The smallest backbone is over it, and the article's GRUs under.
 
 
 def tune_process() -> None:
@@ -41,6 +43,18 @@ def import_tensorflow_quietly(one_dnn: bool = False, lanes: int = LANES) -> None
         tf.get_logger().setLevel(logging.ERROR)
         logging.getLogger("absl").setLevel(logging.ERROR)
     _configure_devices(1 if one_dnn else lanes)
+
+
+def lanes_for(model: Path) -> int:
+    """One for a run, file or export so large that each product is worth all the cores."""
+    files = [
+        model,
+        *model.glob("*.keras"),
+        *model.glob("variables/*"),
+        *model.glob("*/variables/*"),
+    ]
+    is_large = any(file.is_file() and file.stat().st_size > _LARGE_MODEL_BYTES for file in files)
+    return 1 if is_large else LANES
 
 
 def _set_environment(one_dnn: bool) -> None:

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from keras_tgeacm import build_model, lanes
 from keras_tgeacm.lanes import Lane
+from keras_tgeacm.runtime import LANES, lanes_for
 from tests.support import tiny
 
 NUMBER = tf.TensorSpec([], tf.int32)
@@ -76,3 +77,20 @@ def test_no_new_shape_or_option_value_traces_again(toy_model, monkeypatch):
         posts = ["awful dog " * words] * count
         assert len(toy_model.reply(posts, "sad", temperature=1 / count**0.5, seed=count)) == count
         assert len(toy_model.score(posts, posts).nll) == count
+
+
+@pytest.mark.parametrize(
+    ("file", "given", "expected"),
+    [
+        ("bot.keras", "bot.keras", 1),
+        ("run/model.keras", "run", 1),
+        ("serving/2/variables/variables.data-00000-of-00001", "serving", 1),
+        ("run/checkpoints/step-000000001.npz", "run", LANES),
+        ("bot.keras", "missing", LANES),
+    ],
+)
+def test_only_large_weights_get_all_the_cores(tmp_path, file, given, expected):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    with (tmp_path / file).open("wb") as weights:
+        weights.truncate(550_000_000)
+    assert lanes_for(tmp_path / given) == expected

@@ -1,5 +1,6 @@
 """`tgeacm chat`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,7 +8,7 @@ import typer
 from keras_tgeacm.cli.options import Emotion, Options, Search, Seed, Strength, decoding_options
 from keras_tgeacm.cli.serve import require_server_libraries, serve_until_stopped
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.runtime import import_tensorflow_quietly
+from keras_tgeacm.runtime import import_tensorflow_quietly, lanes_for
 
 if TYPE_CHECKING:
     from keras_tgeacm.decoding.responder import Responder
@@ -62,7 +63,7 @@ def _responder(model: str, timeout: float) -> Responder:
 
     if is_url(model):
         return Client(model, timeout)
-    import_tensorflow_quietly(lanes=1)  # One message at a time, which may have every core.
+    import_tensorflow_quietly(lanes=lanes_for(Path(model)))
     from keras_tgeacm.models.loading import load_model
 
     return load_model(model)

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from keras_tgeacm.cli import options as shared
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.runtime import import_tensorflow_quietly
+from keras_tgeacm.runtime import import_tensorflow_quietly, lanes_for
 
 if TYPE_CHECKING:
     from keras_tgeacm.decoding.answers import Reply
@@ -47,7 +47,7 @@ def generate(
         source, lines = str(file), decode_lines(file.read_bytes())
     asked = _read_rows(lines, source) if rows else [Request(line) for line in lines]
 
-    import_tensorflow_quietly()
+    import_tensorflow_quietly(lanes=lanes_for(model))
     from keras_tgeacm.models.loading import load_model
 
     responder, log = load_model(model), logging.getLogger(__name__)

@@ -9,7 +9,7 @@ import typer
 
 from keras_tgeacm.cli.options import Emotion, Model, Options, Search, Strength, decoding_options
 from keras_tgeacm.errors import UserError
-from keras_tgeacm.runtime import import_tensorflow_quietly
+from keras_tgeacm.runtime import import_tensorflow_quietly, lanes_for
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -42,7 +42,7 @@ def serve(
     decoding = decoding_options(search, strength, None, options)
     api_key = api_key and api_key.strip()  # A key read from a file ends with a newline.
     listener = Listener(port, host=host, api_key=api_key)
-    import_tensorflow_quietly()
+    import_tensorflow_quietly(lanes=lanes_for(model))
     from keras_tgeacm.models.loading import load_model
 
     responder, name = load_model(model), model.resolve().name.removesuffix(".keras")
