@@ -23,7 +23,6 @@ from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.decoding.source import ReplySource, conversation_graph, no_text
 from keras_tgeacm.errors import UserError
 from keras_tgeacm.internals import skip_symbolic_build
-from keras_tgeacm.lanes import unoptimized
 from keras_tgeacm.layers.block import blank_weights, precision
 from keras_tgeacm.models.blueprint import Blueprint
 from keras_tgeacm.models.learning import Learning
@@ -117,8 +116,7 @@ class ResponseModel(keras.Model, Responder, Decodable, Learning):
         if self.follows_schedule and not any(isinstance(c, RateSchedule) for c in callbacks):
             callbacks.insert(0, schedule)
         try:
-            with unoptimized():
-                return super().fit(*data, callbacks=callbacks, **{"shuffle": False, **options})
+            return super().fit(*data, callbacks=callbacks, **{"shuffle": False, **options})
         finally:
             schedule.restore()
 

@@ -93,15 +93,18 @@ def compete(start: Start, workload: Workload, rounds: int, minutes: float) -> No
     header = ["OpenNMT-tf", "OpenNMT-py", "Ours", "Ratio"]
     peers = [start(entry) for entry in _PEERS]
     ours = {preset: start(Entry("ours", preset)) for preset in _PRESETS}
-    rates, peak = time_training(ours, peers, rounds), peak_rate()
+    # The machine's speed drifts, so its peak is the better of two tries.
+    before, rates, after = peak_rate(), time_training(ours, peers, rounds), peak_rate()
+    peak = max(before, after)
 
     def training_rows() -> Iterator[list[str]]:
         timed = workload.with_first_batches(_TRAINING_STEPS)
         for preset, worker in ours.items():
-            share = median(rates[worker]) * operations_per_pair(preset, timed) / peak
-            yield [preset, *against_peers(rates, worker), f"{share:.0%}"]
+            reached = median(rates[worker]) * operations_per_pair(preset, timed)
+            yield [preset, *against_peers(rates, worker), f"{reached / 1e9:.0f}"]
 
-    print_table(["Training, pairs/s", *header, f"Of {peak / 1e9:.0f} GFLOPS"], training_rows())
+    print_table(["Training, pairs/s", *header, "Our GFLOPS"], training_rows())
+    print(f"One large product reaches {peak / 1e9:.0f} GFLOPS.\n")
 
     # Our search skips work according to the weights, so it is timed on a trained model.
     trained = ours["seq2seq"]

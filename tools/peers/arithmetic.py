@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import tensorflow as tf
 
-from keras_tgeacm.runtime import LANES, tune_process
+from keras_tgeacm.runtime import LANES
 from tools.peers.ours import as_the_peers
 from tools.peers.workload import Workload
 
@@ -18,7 +18,6 @@ def peak_rate() -> float:
 
     NumPy's product would flatter us: on some processors it reaches half of TensorFlow's.
     """
-    tune_process()
     matrix = tf.ones((_MATRIX_SIDE, _MATRIX_SIDE))
     with ThreadPoolExecutor(LANES) as lanes:
 

@@ -8,6 +8,7 @@ from keras_tgeacm.config.decoding import DecodingSettings
 from keras_tgeacm.config.settings import Settings
 from keras_tgeacm.corpus.corpus import load_corpus
 from keras_tgeacm.models.building import build_model, load_settings
+from keras_tgeacm.runtime import tune_process
 from keras_tgeacm.text.vocabulary import END, PAD, SPECIAL_TOKENS, START, UNKNOWN
 from tools.peers.contender import Contender, Replier
 from tools.peers.workload import REPLY_TOKENS, Pairs, Post, Workload
@@ -31,6 +32,7 @@ def as_the_peers(setting: str) -> Settings:
 class Ours(Contender):
     def __init__(self, workload: Workload, setting: str, folder: Path) -> None:
         super().__init__(workload, setting, folder)
+        tune_process()  # Its variables come from the parent, before TensorFlow's import.
         corpus = load_corpus(workload.corpus)
         self.model = build_model(as_the_peers(setting), corpus)
         self.model.build_optimizer()
