@@ -279,7 +279,7 @@ class Slow(Parrot):
             sys.stdin.readline()
         return super().run(signature, inputs)
 
-serve.import_tensorflow_quietly = lambda: None
+serve.import_tensorflow_quietly = lambda lanes: None
 sys.modules["keras_tgeacm.models.loading"] = types.SimpleNamespace(load_model=lambda _: Slow())
 main.main()
 """
