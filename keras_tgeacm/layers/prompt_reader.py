@@ -4,9 +4,11 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from keras_tgeacm.layers import groups
 from keras_tgeacm.layers.block import IMPOSSIBLE, Block
 from keras_tgeacm.layers.copying import Copying
 from keras_tgeacm.layers.linear import Linear
+from keras_tgeacm.layers.state import Shared
 from keras_tgeacm.layers.word_embedding import WordEmbedding
 from keras_tgeacm.text.codec import Prompt
 from keras_tgeacm.text.vocabulary import END, PAD, UNKNOWN
@@ -89,18 +91,20 @@ class PromptReader(Block):
         summary = tf.matmul(self.computed(tf.nn.softmax(worth[:, :1])), values)[:, 0]
         return PromptMemory(values, worth[:, 1:], prompt.sources, summary)
 
-    def call(self, features: tf.Tensor, memory: PromptMemory) -> tf.Tensor | Copying:
-        """Returns `[batch, time, decoder_units]` features, corrected by what the prompt says."""
+    def call(self, features: tf.Tensor, prompt: Shared) -> tf.Tensor | Copying:
+        """Returns `[batch, time, decoder_units]` features, corrected by a `PromptMemory`."""
+        values = tf.expand_dims(prompt.value.values, 1)
+        memory = Shared(prompt.value._replace(values=None), prompt.rows).aligned()
+        multiply = groups.multiply if prompt.rows is None else groups.Groups(prompt.rows).multiply
         rows, time = tf.unstack(tf.shape(features))[:2]
         summary = tf.tile(memory.summary[:, None], [1, time, 1])
         queries = self.queries(tf.concat([features, summary], axis=2))
-        queries = tf.reshape(queries, [rows, 2 * time, self.units])
-        # A CPU is slow to transpose an operand, so that is the smaller one.
-        scores = tf.transpose(tf.matmul(memory.values, queries, transpose_b=True), [0, 2, 1])
-        tokens = tf.shape(memory.values)[1]
+        scores = multiply(tf.reshape(queries, [rows, 1, 2 * time, self.units]), values, True)
+        tokens = tf.shape(values)[2]
         scores = tf.reshape(tf.cast(scores, tf.float32), [rows, time, 2, tokens]) * self.units**-0.5
         reading, pointing = tf.unstack(scores + memory.biases[:, None], 2, axis=2)
-        read = tf.matmul(self.computed(tf.nn.softmax(reading)), memory.values)
+        read = multiply(tf.expand_dims(self.computed(tf.nn.softmax(reading)), 1), values, False)
+        read = tf.reshape(read, [rows, time, self.units])
         hidden = tf.nn.relu(self.hidden(tf.concat([features, summary, read], axis=2)))
         features += self.correction(hidden)
         if not self.copies:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import tensorflow as tf
 
 from keras_tgeacm.layers.block import IMPOSSIBLE
+from keras_tgeacm.layers.groups import Groups
 from keras_tgeacm.lm.packing import Packing
 
 
@@ -80,7 +81,7 @@ class ReplyAttention:
     ) -> None:
         self.prompts, self.past, self.real = prompts, past, real
         self.shape = (tf.shape(real)[0], tf.shape(real)[1])
-        self.groups = _Groups(sources, key_heads=prompts.keys.shape[2])
+        self.groups = Groups(sources, heads=prompts.keys.shape[2])
         seen = [tf.gather(prompts.real, sources), *([] if past is None else [past.real]), real]
         seen = tf.concat(seen, axis=1)
         self.positions = tf.reshape(_earlier_tokens(seen)[:, -self.shape[1] :], [-1])
@@ -121,45 +122,6 @@ class ReplyAttention:
             tf.concat([self.past.values, values], axis=3),
             tf.concat([self.past.real, self.real], axis=1),
         )
-
-
-class _Groups:
-    """The rows in groups of equal size that each read one prompt. A popular prompt has several."""
-
-    def __init__(self, sources: tf.Tensor, key_heads: int) -> None:
-        rows = tf.range(tf.size(sources))
-        distinct, prompt = tf.unique(sources)
-        counts = tf.math.unsorted_segment_sum(tf.ones_like(rows), prompt, tf.size(distinct))
-        self.size = -(-tf.size(rows) // tf.size(distinct))
-        order = tf.math.top_k(-prompt, tf.size(rows)).indices
-        rank = tf.math.invert_permutation(order)
-        rank -= tf.gather(tf.cumsum(counts, exclusive=True), prompt)
-        groups = -(-counts // self.size)
-        group = tf.gather(tf.cumsum(groups, exclusive=True), prompt) + rank // self.size
-        total = tf.reduce_sum(groups)
-        self.sources = tf.math.unsorted_segment_max(sources, group, total)
-        heads = tf.range(key_heads)
-        # For each row and head, its place among `[groups, key heads, size]`; and the reverse.
-        cells = (group[:, None] * key_heads + heads) * self.size + (rank % self.size)[:, None]
-        self.cells = tf.reshape(cells, [-1])
-        self.members = tf.scatter_nd(
-            self.cells[:, None], tf.range(tf.size(cells)), [total * key_heads * self.size]
-        )
-
-    def multiply(self, rows: tf.Tensor, prompts: tf.Tensor, transpose: bool) -> tf.Tensor:
-        """`rows @ prompts[sources]` over the last two of four axes, with no copy for each row."""
-        count, heads, queries, inner = tf.unstack(tf.shape(rows))
-        grouped = _take(tf.reshape(rows, [1, count * heads, queries * inner]), self.members)
-        grouped = tf.reshape(grouped, [-1, heads, self.size * queries, inner])
-        product = tf.matmul(grouped, tf.gather(prompts, self.sources), transpose_b=transpose)
-        outer = tf.shape(product)[3]
-        product = _take(tf.reshape(product, [1, -1, queries * outer]), self.cells)
-        return tf.reshape(product, [count, heads, queries, outer])
-
-
-def _take(table: tf.Tensor, places: tf.Tensor) -> tf.Tensor:
-    """Gathers along the second axis, where, unlike the first, the gradient is a dense tensor."""
-    return tf.gather(table, places, axis=1)
 
 
 def _earlier_tokens(real: tf.Tensor) -> tf.Tensor:

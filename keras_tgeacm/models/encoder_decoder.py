@@ -157,7 +157,7 @@ class EncoderDecoder(ResponseModel):
     def output_inputs(self, features: tf.Tensor, state: State) -> Any:
         if self.reader is None:
             return features
-        return self.reader(features, memory=state["prompt"].aligned())
+        return self.reader(features, prompt=state["prompt"])
 
     def loss_terms(self, batch: Batch, noise: Noise) -> dict[str, Term]:
         encoded = self.encode_prompt(batch.prompt, noise)

@@ -9,6 +9,7 @@ from keras_tgeacm.layers import gru_stack
 from keras_tgeacm.layers.adaptive_softmax import AdaptiveSoftmax
 from keras_tgeacm.layers.additive_scores import additive_scores
 from keras_tgeacm.layers.block import Block
+from keras_tgeacm.layers.groups import Groups
 from keras_tgeacm.layers.noise import Noise
 from tests import reference as ref
 from tests.support import randomize
@@ -104,6 +105,16 @@ def test_a_tail_skips_rows_but_none_with_a_word_above_the_floor(spread):
     assert set(np.flatnonzero(whole.max(axis=1) > floor)) <= set(rows)
     assert len(rows) < 300 or spread > 1
     np.testing.assert_allclose(inside, whole[rows], rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("transpose", [False, True])
+@pytest.mark.parametrize("heads", [1, 2])
+@pytest.mark.parametrize("sources", [[], [2], [3, 0, 1], [0, 0, 1, 3, 3, 3, 3, 3, 3, 3, 0, 1]])
+def test_grouped_rows_each_multiply_their_own_prompt(sources, heads, transpose):
+    rows, prompts = random(len(sources), heads, 2, 5), random(4, heads, 5, 7, seed=1).numpy()
+    given = prompts.swapaxes(2, 3) if transpose else prompts
+    product = Groups(tf.constant(sources, tf.int32), heads).multiply(rows, given, transpose)
+    np.testing.assert_allclose(product, rows.numpy() @ prompts[sources], atol=1e-5)
 
 
 def test_an_untrained_softmax_predicts_the_unigram_distribution():
