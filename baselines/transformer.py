@@ -5,15 +5,12 @@ from typing import Any, Literal, Self
 import tensorflow as tf
 from pydantic import Field, model_validator
 
-from keras_tgeacm.baselines.seq2seq_emb import Seq2seqEmbSettings
+from keras_tgeacm.baselines.seq2seq_emb import Seq2seqEmb, Seq2seqEmbSettings
 from keras_tgeacm.layers.attention import Memory, padding_bias
 from keras_tgeacm.layers.gru_stack import last_states
-from keras_tgeacm.layers.linear import Linear
 from keras_tgeacm.layers.noise import Noise
 from keras_tgeacm.layers.state import State
 from keras_tgeacm.layers.transformer import TransformerDecoder, TransformerEncoder
-from keras_tgeacm.models.blueprint import Blueprint
-from keras_tgeacm.models.encoder_decoder import EncoderDecoder
 from keras_tgeacm.text.vocabulary import PAD
 
 
@@ -29,14 +26,8 @@ class TransformerSettings(Seq2seqEmbSettings):
         return self
 
 
-class Transformer(EncoderDecoder):
+class Transformer(Seq2seqEmb):
     settings_class = TransformerSettings
-
-    def __init__(self, blueprint: Blueprint) -> None:
-        own = blueprint.settings.model
-        super().__init__(blueprint, extra_decoder_inputs=own.emotion_units)
-        self.selector = self.make_policy(own.emotion_dropout)
-        self.emotion_embedding = Linear(len(self.emotions), own.emotion_units, use_bias=False)
 
     def make_encoder(self, word_units: int) -> tuple[Any, int]:
         own = self.settings.model

@@ -1,5 +1,6 @@
 """Process-wide tuning of TensorFlow. Only the command line and `tune_process` apply it."""
 
+import atexit
 import contextlib
 import gc
 import logging
@@ -38,6 +39,7 @@ def import_tensorflow_quietly(one_dnn: bool = False, lanes: int = LANES) -> None
     ):
         import tensorflow as tf
     gc.freeze()
+    atexit.register(gc.freeze)  # Or exiting would take every traced graph apart.
     tf.debugging.disable_traceback_filtering()  # It wraps every op that a graph is given.
     if is_quiet:
         tf.get_logger().setLevel(logging.ERROR)

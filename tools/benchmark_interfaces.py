@@ -10,7 +10,6 @@ import argparse
 import asyncio
 import functools
 import itertools
-import re
 import statistics
 import subprocess
 import sys
@@ -27,7 +26,7 @@ from keras_tgeacm.corpus.storage import read_pairs
 from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.runtime import import_tensorflow_quietly
 from tools.markdown import print_table
-from tools.serve_load import load_test
+from tools.serve_load import load_test, serving
 
 _MOST_SINGLES, _POSTS_IN_A_LONG_ONE, _CLIENTS = 21, 40, 64
 _TGEACM = (sys.executable, "-m", "keras_tgeacm")
@@ -90,24 +89,18 @@ def as_a_command(run: str, work: Work) -> list[str]:
 
 def served(run: str, work: Work) -> list[str]:
     started = time.perf_counter()
-    line = [*_TGEACM, "serve", run, "--port", "0", *work.flags]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout is not None
-            port = int(re.findall(r":(\d+)/v1", server.stdout.readline())[0])
-            start = time.perf_counter() - started
+    with serving(run, *work.flags) as (server, port):
+        start = time.perf_counter() - started
 
-            def sent(pairs: Sequence[Pair], clients: int = _CLIENTS) -> dict[str, Any]:
-                cases = [(pair, "") for pair in pairs]  # serve_load checks the replies' text.
-                result = asyncio.run(load_test(port, server.pid, cases, clients, len(pairs)))
-                if result["errors"]:
-                    raise RuntimeError(f"the server refused {result['errors']} requests")
-                return result
+        def sent(pairs: Sequence[Pair], clients: int = _CLIENTS) -> dict[str, Any]:
+            cases = [(pair, "") for pair in pairs]  # serve_load checks the replies' text.
+            result = asyncio.run(load_test(port, server.pid, cases, clients, len(pairs)))
+            if result["errors"]:
+                raise RuntimeError(f"the server refused {result['errors']} requests")
+            return result
 
-            one = sent(work.singles, clients=1)["median_ms"] / 1000
-            return cells(start, one, *(sent(some)["per_second"] for some in (work.many, work.long)))
-        finally:
-            server.terminate()
+        one = sent(work.singles, clients=1)["median_ms"] / 1000
+        return cells(start, one, *(sent(some)["per_second"] for some in (work.many, work.long)))
 
 
 def time_run(run: str, work: Work) -> Iterator[list[str]]:

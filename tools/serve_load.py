@@ -8,6 +8,7 @@ clients share the cores with the server, so they are bare sockets. It needs Linu
 
 import argparse
 import asyncio
+import contextlib
 import itertools
 import json
 import random
@@ -29,6 +30,18 @@ from keras_tgeacm.decoding.responder import Responder
 from keras_tgeacm.runtime import import_tensorflow_quietly
 
 CONVERSATIONS = 4000
+
+
+@contextlib.contextmanager
+def serving(*arguments: str) -> Iterator[tuple[subprocess.Popen[str], int]]:
+    """Runs `tgeacm serve` on a free port. Gives its process and the port once it listens."""
+    command = [sys.executable, "-m", "keras_tgeacm", "serve", *arguments, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            yield server, int(re.findall(r":(\d+)/v1", server.stdout.readline())[0])
+        finally:
+            server.terminate()
 
 
 def own_replies(model: Responder, pairs: list[Pair], per_call: int) -> tuple[list[str], float]:
@@ -96,20 +109,14 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=20_000)
     given = parser.parse_args()
     pairs = random.Random(0).choices(list(read_pairs(given.data)), k=CONVERSATIONS)
-    command = [sys.executable, "-m", "keras_tgeacm", "serve", given.model, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            import_tensorflow_quietly()
-            model = tg.load_model(given.model)
-            own_replies(model, pairs[:256], 256)  # Traces the graph.
-            assert server.stdout is not None
-            port = int(re.findall(r":(\d+)/v1", server.stdout.readline())[0])
-            expected, at_once = own_replies(model, pairs, len(pairs))
-            _, by_clients = own_replies(model, pairs, given.clients)
-            cases = list(zip(pairs, expected, strict=True))
-            result = asyncio.run(load_test(port, server.pid, cases, given.clients, given.requests))
-        finally:
-            server.terminate()
+    with serving(given.model) as (server, port):
+        import_tensorflow_quietly()
+        model = tg.load_model(given.model)
+        own_replies(model, pairs[:256], 256)  # Traces the graph.
+        expected, at_once = own_replies(model, pairs, len(pairs))
+        _, by_clients = own_replies(model, pairs, given.clients)
+        cases = list(zip(pairs, expected, strict=True))
+        result = asyncio.run(load_test(port, server.pid, cases, given.clients, given.requests))
     # No more requests than clients can wait, so the server's batches cannot be any larger.
     for name, rate in {"all_in_one_call": at_once, "one_for_each_client": by_clients}.items():
         result[f"own_{name}"] = {"per_second": rate, "served_share": result["per_second"] / rate}

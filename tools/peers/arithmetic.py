@@ -10,7 +10,7 @@ from keras_tgeacm.runtime import LANES
 from tools.peers.ours import as_the_peers
 from tools.peers.workload import Workload
 
-_MATRIX_SIDE = 2048
+_MATRIX_SIDE = 2000  # Rows of 2,048 collide in the cache, which halves the rate on Zen 3.
 
 
 def peak_rate() -> float:
