@@ -3,7 +3,7 @@
 Usage: python -m tools.benchmark_interfaces RUN=DATA... [--posts 512] [--search S] [--commands]
 
 The conversations are DATA's test pairs, with their context. A long one is 40 posts joined, as its
-post and as each of four earlier turns. `--commands` times the other commands on the first run.
+post and as each of four earlier turns. `--commands` also times the other commands.
 """
 
 import argparse
@@ -117,6 +117,8 @@ def time_run(run: str, work: Work) -> Iterator[list[str]]:
 
 
 def time_commands(run: str, data: str) -> Iterator[list[str]]:
+    from keras_tgeacm.models.loading import stored_settings
+
     with tempfile.TemporaryDirectory() as folder:
         train = ("train", Path(run, "config.yaml"), "--data", data, "--out", f"{folder}/run")
         commands: dict[str, list[object]] = {
@@ -125,6 +127,10 @@ def time_commands(run: str, data: str) -> Iterator[list[str]]:
             "rate write": ["rate", "write", run, "--data", data, "--out", f"{folder}/study"],
             "train --steps 1": [*train, "--steps", 1, "--set", "training.init=null"],
         }
+        if (settings := stored_settings(run)) and settings.model.name == "tgeacm-retrieval":
+            commands["replies list"] = ["replies", "list", run]
+            added = [Path(data, "test.jsonl"), "--out", f"{folder}/edited.keras"]
+            commands["replies add"] = ["replies", "add", run, *added]
         for label, arguments in commands.items():
             yield [f"`tgeacm {label}`", f"{command(*arguments):.1f}"]
 
@@ -140,8 +146,8 @@ def main() -> None:
     for run, data in arguments.runs:
         work = Work(data, arguments.posts, arguments.search)
         print_table([f"`{Path(run).name}`", *_HEADER], time_run(run, work))
-    if arguments.commands:
-        print_table(["Command", "Seconds"], time_commands(*arguments.runs[0]))
+        if arguments.commands:
+            print_table(["Command", "Seconds"], time_commands(run, data))
 
 
 if __name__ == "__main__":
