@@ -6,7 +6,6 @@ Usage: python -m tools.benchmark_quick_start DATA/train.jsonl OUT [--pairs 3000]
 import argparse
 import itertools
 import os
-import re
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ import requests
 from keras_tgeacm.atomic import require_unused
 from keras_tgeacm.corpus.storage import read_pairs
 from tools.markdown import print_table
+from tools.serve_load import serving
 
 TGEACM = [sys.executable, "-m", "keras_tgeacm"]
 
@@ -32,17 +32,13 @@ def run(command: str, folder: Path) -> list[str]:
 
 
 def first_answer(folder: Path) -> list[str]:
-    start, command = time.perf_counter(), [*TGEACM, "serve", "bot", "--port", "0"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout is not None
-            url = re.findall(r"http://\S+", server.stdout.readline())[0]
-            body = {"messages": [{"role": "user", "content": "I finally got the job!"}]}
-            answer = requests.post(f"{url}/chat/completions", json=body, timeout=600).json()
-            print(answer["choices"][0]["message"]["content"])
-            return ["serve, to its first answer", f"{time.perf_counter() - start:.0f}", ""]
-        finally:
-            server.terminate()
+    start = time.perf_counter()
+    with serving(str(folder / "bot")) as (_, port):
+        url = f"http://127.0.0.1:{port}/v1/chat/completions"
+        body = {"messages": [{"role": "user", "content": "I finally got the job!"}]}
+        answer = requests.post(url, json=body, timeout=600).json()
+        print(answer["choices"][0]["message"]["content"])
+        return ["serve, to its first answer", f"{time.perf_counter() - start:.0f}", ""]
 
 
 def main() -> None:
